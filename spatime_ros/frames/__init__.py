@@ -1,0 +1,1 @@
+"""Camera frames, their decoding, and their sampling into rounds. Needs neither torch nor ROS."""

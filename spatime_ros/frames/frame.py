@@ -1,0 +1,35 @@
+"""One camera frame, with whatever else was measured at its stamp."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+SECOND = 1_000_000_000  # stamps are whole nanoseconds, as in ROS
+
+Rgb = NDArray[np.uint8]  # [height, width, 3]
+Depth = NDArray[np.float32]  # [height, width], metres along the optical axis; 0 is no reading
+Pose = NDArray[np.float64]  # [4, 4] camera-to-world, metres; camera x right, y down, z forward; world z up
+
+
+class Intrinsics(NamedTuple):
+    """A pinhole camera, in pixels."""
+
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Pixels are read on demand, because only one frame a second becomes a round."""
+
+    stamp: int  # nanoseconds
+    read_rgb: Callable[[], Rgb]
+    frame_id: str = "camera"
+    read_depth: Callable[[], Depth] | None = None
+    pose: Pose | None = None
+    intrinsics: Intrinsics | None = None

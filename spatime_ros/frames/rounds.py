@@ -1,0 +1,39 @@
+"""Stream time: which frames become rounds."""
+
+from collections.abc import Iterable, Iterator
+
+from spatime_ros.frames.frame import SECOND, Frame
+
+# A 1 Hz source whose stamps jitter would otherwise put two frames in one second and none in the next.
+EARLY = SECOND // 20
+
+
+def round_at(elapsed: int) -> int:
+    """The round whose interval [k - 0.05, k + 0.95) s holds `elapsed` nanoseconds of stream time."""
+    return (elapsed + EARLY) // SECOND
+
+
+class RoundSampler:
+    """Picks the first frame of each round. Stream time starts at the first stamp."""
+
+    def __init__(self) -> None:
+        self.start: int | None = None
+        self._last = -1
+
+    def offer(self, stamp: int) -> int | None:
+        """The round that a frame with this stamp becomes, or None if that round is taken or over."""
+        if self.start is None:
+            self.start = stamp
+        number = round_at(stamp - self.start)
+        if number <= self._last:
+            return None
+        self._last = number
+        return number
+
+
+def sample_rounds(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame]]:
+    """Each round's number and frame. A second with no frame has no round."""
+    sampler = RoundSampler()
+    for frame in frames:
+        if (number := sampler.offer(frame.stamp)) is not None:
+            yield number, frame

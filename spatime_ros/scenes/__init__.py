@@ -1,0 +1,1 @@
+"""Recorded and rendered scenes, read frame by frame."""

@@ -1,0 +1,33 @@
+"""What every source of frames looks like to the rest of the project."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spatime_ros.frames.frame import Frame
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """A labelled, oriented box in world coordinates."""
+
+    label: str
+    center: NDArray[np.float64]  # [3] metres
+    size: NDArray[np.float64]  # [3] full lengths along `axes`, metres
+    axes: NDArray[np.float64]  # [3, 3]; each row is one of the box's unit axes
+
+    def distance(self, point: NDArray[np.float64]) -> float:
+        """Metres from `point` to the nearest point of the box."""
+        outside = np.abs(self.axes @ (point - self.center)) - self.size / 2
+        return float(np.linalg.norm(outside.clip(min=0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """A stream of frames in stamp order. Each call of `frames` starts from the beginning."""
+
+    name: str
+    frames: Callable[[], Iterator[Frame]]
+    boxes: tuple[Box, ...] = ()
