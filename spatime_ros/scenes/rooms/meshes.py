@@ -59,6 +59,16 @@ def read_model(library: Path, name: str) -> tuple[Part, ...]:
     return tuple(replace(part, vertices=(part.vertices - low) / extent - 0.5) for part in parts)
 
 
+def to_obj(part: Part) -> str:
+    """A part's geometry as the text of an OBJ file."""
+    rows = {
+        "v %.5f %.5f %.5f\n": part.vertices,
+        "vt %.4f %.4f\n": part.uvs,
+        "f %d/%d %d/%d %d/%d\n": np.repeat(part.triangles + 1, 2, axis=1),
+    }
+    return "".join(line * len(values) % tuple(values.ravel().tolist()) for line, values in rows.items())
+
+
 def _read_materials(folder: zipfile.Path, name: str) -> dict[str, tuple[tuple[float, ...], Rgb | None]]:
     materials: dict[str, tuple[tuple[float, ...], Rgb | None]] = {}
     for key, *values in _statements(folder / f"{name}.mtl"):

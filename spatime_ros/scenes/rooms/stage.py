@@ -11,7 +11,7 @@ from PIL import Image
 
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.frames.frame import Depth, Intrinsics, Pose, Rgb
-from spatime_ros.scenes.rooms.meshes import Part
+from spatime_ros.scenes.rooms.meshes import Part, to_obj
 
 NEAR, FAR = 0.1, 20.0  # metres
 TO_OPENGL = np.diag([1.0, -1.0, -1.0, 1.0])  # its camera has y up and looks along -z
@@ -32,19 +32,18 @@ class Stage:
         self._bullet = import_pybullet()
         self._client = self._bullet.connect(self._bullet.DIRECT)
         weakref.finalize(self, self._bullet.disconnect, self._client)
-        with tempfile.TemporaryDirectory() as folder:  # pybullet takes textures only from files
+        self._bullet.setPhysicsEngineParameter(enableFileCaching=0, physicsClientId=self._client)
+        # Through files, because pybullet never frees a mesh that it is given as lists: 80 MB a room.
+        with tempfile.TemporaryDirectory() as folder:
             for number, part in enumerate(parts):
-                self._add(part, Path(folder, f"{number}.bmp"))
+                self._add(part, Path(folder, f"{number}.obj"), Path(folder, f"{number}.bmp"))
 
-    def _add(self, part: Part, texture_file: Path) -> None:
+    def _add(self, part: Part, mesh_file: Path, texture_file: Path) -> None:
         bullet, client = self._bullet, self._client
+        mesh_file.write_text(to_obj(part))
+        colour = [*np.maximum(part.colour, 0.12), 1]  # pure black would show no shading
         shape = bullet.createVisualShape(
-            bullet.GEOM_MESH,
-            vertices=part.vertices.tolist(),
-            uvs=part.uvs.tolist(),
-            indices=part.triangles.ravel().tolist(),
-            rgbaColor=[*part.colour, 1],
-            physicsClientId=client,
+            bullet.GEOM_MESH, fileName=str(mesh_file), rgbaColor=colour, physicsClientId=client
         )
         body = bullet.createMultiBody(baseVisualShapeIndex=shape, physicsClientId=client)
         if part.texture is not None:
