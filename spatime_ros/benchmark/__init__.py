@@ -1,0 +1,1 @@
+"""Questions with known answers, and measurements of the model."""

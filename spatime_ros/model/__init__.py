@@ -1,0 +1,1 @@
+"""The networks: backbones, geometry encoders, the projector, and their checkpoints."""

@@ -1,0 +1,40 @@
+"""The trained part of a model (Sec. 4.1): LoRA, the state-token embeddings and the projector."""
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from peft.tuners.lora import LoraLayer
+from torch import nn
+
+from spatime_ros.model.spatime import SpaTime
+
+LORA_TARGETS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
+
+
+def add_adapters(model: SpaTime) -> None:
+    """Afterwards the trained part, and nothing else, requires gradients."""
+    config, backbone = model.config.adapter, model.backbone
+    model.requires_grad_(False)
+    lora = LoraConfig(r=config.rank, lora_alpha=config.alpha, lora_dropout=config.dropout, target_modules=LORA_TARGETS)
+    inject_adapter_in_model(lora, backbone.decoder)  # the decoder alone: the vision tower's layers share these names
+    if config.embeddings == "full":
+        for table in backbone.tables():
+            table.requires_grad_(True)
+    else:
+        backbone.state_rows = nn.Parameter(torch.stack([table[backbone.state_ids] for table in backbone.tables()]))
+    if model.projector is not None:
+        model.projector.requires_grad_(True)
+
+
+@torch.no_grad()
+def merge_adapters(model: SpaTime) -> None:
+    """Folds the trained part into the backbone's weights, so that it costs nothing in a round."""
+    backbone = model.backbone
+    for name, module in list(backbone.decoder.named_modules()):
+        if isinstance(module, LoraLayer):
+            module.merge()
+            backbone.decoder.set_submodule(name, module.get_base_layer())
+    if backbone.state_rows is not None:
+        for table, rows in zip(backbone.tables(), backbone.state_rows, strict=True):
+            table[backbone.state_ids] = rows.to(table.dtype)
+        backbone.state_rows = None
+    model.requires_grad_(False)

@@ -1,0 +1,41 @@
+"""SmolVLM2, the backbone of `small`."""
+
+from typing import Any
+
+from PIL import Image
+from torch import Tensor
+
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.frames.frame import Rgb
+from spatime_ros.model.backbones.base import Backbone, ChatFormat
+from spatime_ros.model.pixels import stretch
+from spatime_ros.model.tokenizer import StreamTokenizer
+
+
+class Smol(Backbone):
+    chat = ChatFormat(
+        system="<|im_start|>System: ",
+        user="User: ",
+        assistant="Assistant:",
+        end_of_turn="<end_of_utterance>",
+        image_start="<fake_token_around_image><global-img>",
+        image_token="<image>",
+        image_end="<fake_token_around_image>",
+        plain_opening="<|im_start|>User:",
+    )
+    controls = ("<|im_start|>", "<end_of_utterance>", "<fake_token_around_image>", "<global-img>", "<image>")
+
+    def __init__(self, vlm: Any, tokenizer: StreamTokenizer, frame_size: int) -> None:
+        super().__init__(vlm, tokenizer, frame_size)
+        self.vision = vlm.model.vision_model
+        self.connector = vlm.model.connector
+        cell = vlm.config.vision_config.patch_size * vlm.config.scale_factor
+        if frame_size % cell:
+            raise SpaTimeError(f"SmolVLM cannot take frames of {frame_size} px; make frame_size a multiple of {cell}.")
+        self.side = frame_size // cell
+
+    def pixels(self, rgb: Rgb) -> Tensor:
+        return stretch(rgb, self.frame_size, Image.Resampling.LANCZOS) * 2 - 1
+
+    def visual_tokens(self, pixels: Tensor) -> Tensor:
+        return self.connector(self.vision(pixels[None]).last_hidden_state)[0]

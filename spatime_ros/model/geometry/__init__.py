@@ -1,0 +1,1 @@
+"""Causal geometry encoders (Sec. 3.2)."""

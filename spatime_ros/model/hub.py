@@ -1,0 +1,21 @@
+"""Finds published weights, in a folder or on the Hugging Face hub."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from huggingface_hub import snapshot_download
+
+from spatime_ros.errors import SpaTimeError, first_line
+
+
+def locate(weights: str, files: Sequence[str] = ("*.json", "*.safetensors")) -> Path:
+    """The local path of `weights`. Of a hub model, only `files` are downloaded."""
+    if (path := Path(weights).expanduser()).exists():
+        return path
+    try:
+        return Path(snapshot_download(weights, allow_patterns=list(files)))
+    except Exception as error:  # the hub client raises its HTTP library's errors as well as its own
+        raise SpaTimeError(
+            f"The weights '{weights}' are not a folder here and could not be downloaded ({first_line(error)}); "
+            "check the name and the network, or set `weights` in the model's YAML to a folder that holds them."
+        ) from error

@@ -1,0 +1,27 @@
+"""The geometry projector of Eq. 5."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+
+class Projector(nn.Module):
+    def __init__(self, geometry_width: int, hidden_width: int, llm_width: int, side: int) -> None:
+        super().__init__()
+        self.side = side
+        self.norm = nn.RMSNorm(geometry_width, eps=1e-6)
+        self.fc1 = nn.Linear(4 * geometry_width, hidden_width)
+        self.fc2 = nn.Linear(hidden_width, llm_width)
+        with torch.no_grad():  # training starts from the backbone's own behaviour
+            self.fc2.weight.zero_()
+            self.fc2.bias.zero_()
+
+    def forward(self, geometry: Tensor) -> Tensor:
+        """G_t [frames, rows, columns, geometry_width] → [frames, side², llm_width], row by row."""
+        _, rows, columns, _ = geometry.shape
+        grid = geometry[:, : rows - rows % 2, : columns - columns % 2].to(self.norm.weight.dtype)
+        if grid.shape[1:3] != (2 * self.side, 2 * self.side):  # fewer visual tokens than geometry cells, or more
+            grid = F.adaptive_avg_pool2d(grid.permute(0, 3, 1, 2), 2 * self.side).permute(0, 2, 3, 1)
+        # Each 2 × 2 cell becomes one vector: top left, top right, bottom left, bottom right.
+        cells = self.norm(grid).unflatten(2, (self.side, 2)).unflatten(1, (self.side, 2)).transpose(2, 3)
+        return self.fc2(F.gelu(self.fc1(cells.flatten(3).flatten(1, 2))))

@@ -1,0 +1,1 @@
+"""The streaming protocol, and the engine that runs it. Needs no ROS."""

@@ -1,0 +1,67 @@
+"""The robot's memory: both caches, sized once from the settings."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import torch
+from torch import Tensor
+
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.model.config import MemoryConfig
+from spatime_ros.model.geometry.cache import GeometryCache
+from spatime_ros.model.spatime import SpaTime
+from spatime_ros.stream.dialogue import Dialogue
+from spatime_ros.stream.pages import PagePool
+from spatime_ros.stream.protocol import LAST_ROUND, Block, RoundFormat, embed_block
+from spatime_ros.stream.question import MAX_TOKENS, State
+
+# Larger pages mean fewer attention kernels, and smaller ones less memory lost to half-empty pages.
+ROUNDS_PER_PAGE = 5
+
+
+class Memory:
+    def __init__(self, model: SpaTime, layout: RoundFormat, config: MemoryConfig, answer_tokens: int) -> None:
+        self._model = model
+        backbone, bounded = model.backbone, not config.unbounded
+        opening = layout.opening()
+        round_tokens = len(layout.round(LAST_ROUND, layout.reply(State.SILENCE), "?").ids)  # the longest timestamp
+        longest = len(opening.ids) + (config.window + 2) * round_tokens + MAX_TOKENS + answer_tokens
+        if bounded and longest > backbone.context:
+            most = config.window - math.ceil((longest - backbone.context) / round_tokens)
+            raise SpaTimeError(
+                f"A window of {config.window} rounds does not fit the model's context of {backbone.context} tokens; "
+                f"set it to {most} or less."
+            )
+        page_tokens = max(ROUNDS_PER_PAGE * round_tokens, round_tokens + MAX_TOKENS)
+        page_rounds = page_tokens // round_tokens
+        page_tokens += answer_tokens
+        # The window's oldest and newest pages are both part full.
+        trunk_pages = math.ceil(config.window / page_rounds) + 1
+        self.trunk_pool = PagePool(backbone, page_tokens, trunk_pages if bounded else None)
+        self.question_pool = PagePool(backbone, page_tokens, math.ceil(config.pool / page_rounds) if bounded else None)
+        self.geometry = GeometryCache(config.geometry_window if bounded else None)
+
+        self._root = Dialogue(PagePool(backbone, len(opening.ids), 1), backbone.rope, config.window if bounded else None)
+        self._root.make_room(len(opening.ids))
+        self._root.begin(-1)
+        self.advance([(self._root, opening)])
+        self._root.pin()
+        self.trunk = self._root.fork(self.trunk_pool)
+
+    def reset(self) -> None:
+        self.trunk.release()
+        self.trunk = self._root.fork(self.trunk_pool)
+        self.geometry.reset()
+
+    @torch.no_grad()
+    def advance(self, blocks: Sequence[tuple[Dialogue, Block]], frame: Tensor | None = None) -> Tensor:
+        """Extends each dialogue by its block, in one forward pass. Returns each block's last hidden state."""
+        first_rows = accumulate((len(block.ids) for _, block in blocks), initial=0)
+        runs, positions = zip(
+            *(dialogue.extend(block, row) for (dialogue, block), row in zip(blocks, first_rows, strict=False)),
+            strict=True,
+        )
+        embeddings = torch.cat([embed_block(self._model, block, frame) for _, block in blocks])
+        hidden = self._model.backbone(embeddings, torch.cat(positions, dim=1), runs)
+        return torch.stack([hidden[run.rows.stop - 1] for run in runs])
