@@ -2,5 +2,5 @@
 
 import pkgutil
 
-# colcon generates `action` and `msg` in the install space. This finds them when Python starts in the checkout.
+# colcon generates `action` and `msg` in the install space. This finds them from the checkout too.
 __path__ = pkgutil.extend_path(__path__, __name__)

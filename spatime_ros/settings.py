@@ -22,7 +22,8 @@ class Settings(pydantic.BaseModel):
             return cls.model_validate(values)
         except pydantic.ValidationError as error:
             faults = "; ".join(
-                f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}" for fault in error.errors()[:3]
+                f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}"
+                for fault in error.errors()[:3]
             )
             raise SpaTimeError(f"Bad settings in {origin} ({faults}); correct them.") from error
 

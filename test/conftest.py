@@ -2,8 +2,14 @@ import os
 from pathlib import Path
 
 import pytest
+from tiny import as_if_trained, write_preset
+
+from spatime_ros.model.adapters import merge_adapters
+from spatime_ros.model.config import find_model
+from tools.private_dds import isolate_dds
 
 ROOT = Path(__file__).resolve().parents[1]
+isolate_dds()
 
 
 @pytest.fixture(scope="session")
@@ -12,3 +18,21 @@ def test_data():
     if not folder.is_dir():
         pytest.skip(f"no third-party test data at {folder}; set SPATIME_TEST_DATA")
     return folder
+
+
+@pytest.fixture(scope="session")
+def presets(tmp_path_factory):
+    """A tiny preset's path for each backbone."""
+    return {family: write_preset(tmp_path_factory.mktemp(family), family) for family in ("qwen", "smol")}
+
+
+@pytest.fixture(params=["qwen", "smol"])
+def config(request, presets):
+    return find_model(str(presets[request.param]))[0]
+
+
+@pytest.fixture
+def model(config):
+    model = as_if_trained(config)
+    merge_adapters(model)
+    return model

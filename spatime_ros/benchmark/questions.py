@@ -20,9 +20,13 @@ from spatime_ros.stream.question import Question
 Channel = Literal["future", "current", "past"]  # Sec. 5.4
 
 POSTFIX = "\nPlease answer the question using a single word or phrase."
-_DIRECTION = "the primary consistent direction of the camera's movement relative to its orientation from {start}s to {end}s?"
+_DIRECTION = (
+    "the primary consistent direction of the camera's movement relative to its orientation "
+    "from {start}s to {end}s?"
+)
 _DISTANCE = (
-    "the approximate distance (in meters) between the camera (or the person filming) and the nearest point of the {object}"
+    "the approximate distance (in meters) between the camera (or the person filming) "
+    "and the nearest point of the {object}"
 )
 TEMPLATES: dict[str, dict[Channel, str]] = {
     "camera_displacement": {
@@ -73,7 +77,7 @@ def direction(start: Pose, end: Pose) -> str | None:
 
 
 def boxes_ahead(boxes: tuple[Box, ...], pose: Pose) -> list[Box]:
-    """Those that are alone of their kind, and centred within 30° of the optical axis. Occlusion is not checked."""
+    """Those alone of their kind, and centred within 30° of the optical axis. Occlusion is not checked."""
     kinds = Counter(box.label for box in boxes)
     rays = [box.center - pose[:3, 3] for box in boxes]
     return [
@@ -92,7 +96,7 @@ def make_sample(
     boxes: tuple[Box, ...],
     rng: random.Random,
 ) -> Sample | None:
-    """A question of `family` about `times`, which are seconds as they are to be written; None if it has no answer."""
+    """A question about `times`, which are seconds as they are to be written; None if it has no answer."""
     first, last = (math.floor(float(time)) for time in times)
     start, end = poses[first], poses[last]
     options: tuple[str, ...] = ()

@@ -38,6 +38,17 @@ DEPTH_ENCODINGS = ("16UC1", "32FC1", "64FC1")
 PILLOW_ERRORS = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 
 
+def decode_message(msg: Any) -> Rgb:
+    """A sensor_msgs/Image or CompressedImage."""
+    if hasattr(msg, "encoding"):
+        return decode_image(msg)
+    if msg.format.startswith(DEPTH_ENCODINGS):
+        raise SpaTimeError(
+            f"The image is depth ({msg.format}), not colour; choose the camera's colour topic."
+        )
+    return decode_compressed(msg.data)
+
+
 def decode_image(msg: Any) -> Rgb:
     """A sensor_msgs/Image. The result shares no memory with the message."""
     encoding, height, width, step = msg.encoding, msg.height, msg.width, msg.step

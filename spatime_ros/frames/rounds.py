@@ -20,15 +20,17 @@ class RoundSampler:
         self.start: int | None = None
         self._last = -1
 
+    def wants(self, stamp: int) -> bool:
+        return self.start is None or round_at(stamp - self.start) > self._last
+
     def offer(self, stamp: int) -> int | None:
         """The round that a frame with this stamp becomes, or None if that round is taken or over."""
+        if not self.wants(stamp):
+            return None
         if self.start is None:
             self.start = stamp
-        number = round_at(stamp - self.start)
-        if number <= self._last:
-            return None
-        self._last = number
-        return number
+        self._last = round_at(stamp - self.start)
+        return self._last
 
 
 def sample_rounds(frames: Iterable[Frame]) -> Iterator[tuple[int, Frame]]:

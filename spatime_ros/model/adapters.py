@@ -14,13 +14,19 @@ def add_adapters(model: SpaTime) -> None:
     """Afterwards the trained part, and nothing else, requires gradients."""
     config, backbone = model.config.adapter, model.backbone
     model.requires_grad_(False)
-    lora = LoraConfig(r=config.rank, lora_alpha=config.alpha, lora_dropout=config.dropout, target_modules=LORA_TARGETS)
-    inject_adapter_in_model(lora, backbone.decoder)  # the decoder alone: the vision tower's layers share these names
+    lora = LoraConfig(
+        r=config.rank, lora_alpha=config.alpha, lora_dropout=config.dropout, target_modules=LORA_TARGETS
+    )
+    inject_adapter_in_model(
+        lora, backbone.decoder
+    )  # the decoder alone: the vision tower's layers share these names
     if config.embeddings == "full":
         for table in backbone.tables():
             table.requires_grad_(True)
     else:
-        backbone.state_rows = nn.Parameter(torch.stack([table[backbone.state_ids] for table in backbone.tables()]))
+        backbone.state_rows = nn.Parameter(
+            torch.stack([table[backbone.state_ids] for table in backbone.tables()])
+        )
     if model.projector is not None:
         model.projector.requires_grad_(True)
 

@@ -51,12 +51,14 @@ def tree_attention(
 
 def _attend_joined(query: Tensor, past: list[KeysValues], own: KeysValues) -> Tensor:
     groups = query.shape[1] // own[0].shape[1]
-    key, value = (torch.cat(parts, dim=2).repeat_interleave(groups, dim=1) for parts in zip(*past, own, strict=True))
+    key, value = (
+        torch.cat(parts, dim=2).repeat_interleave(groups, dim=1) for parts in zip(*past, own, strict=True)
+    )
     return F.scaled_dot_product_attention(query, key, value, causal_lower_right(query.shape[2], key.shape[2]))
 
 
 def _attend_in_place(query: Tensor, past: list[KeysValues], own: KeysValues) -> Tensor:
-    """Attends to each stretch of keys where it lies, then weighs the stretches by their share of the softmax."""
+    """Attends to each stretch of keys where it lies, then weighs each by its share of the softmax."""
     _, heads, tokens, dim = query.shape
     kv_heads = own[0].shape[1]
     key, value = (part.repeat_interleave(heads // kv_heads, dim=1) for part in own)
@@ -76,7 +78,9 @@ def fused_attention(query: Tensor, key: Tensor, value: Tensor, causal: bool) -> 
         return aten._scaled_dot_product_flash_attention_for_cpu(query, key, value, is_causal=causal)
     if query.dtype == torch.bfloat16:  # a card that has bf16 has FlashAttention too
         return aten._scaled_dot_product_flash_attention(query, key, value, is_causal=causal)[:2]
-    output, log_sum, *_ = aten._scaled_dot_product_efficient_attention(query, key, value, None, True, 0.0, causal)
+    output, log_sum, *_ = aten._scaled_dot_product_efficient_attention(
+        query, key, value, None, True, 0.0, causal
+    )
     return output, log_sum[..., : query.shape[2]]  # this kernel pads its rows
 
 

@@ -12,7 +12,9 @@ from spatime_ros.model.geometry.build import load_geometry, random_geometry
 from spatime_ros.model.spatime import SpaTime
 
 
-def trainable_model(config: ModelConfig, checkpoint: Path | None = None, dtype: torch.dtype = torch.float32) -> SpaTime:
+def trainable_model(
+    config: ModelConfig, checkpoint: Path | None = None, dtype: torch.dtype = torch.float32
+) -> SpaTime:
     """Published weights with adapters: fresh ones, or a checkpoint's."""
     backbone = load_backbone(config, dtype)
     geometry = load_geometry(config.geometry).to(dtype) if config.geometry else None
@@ -31,4 +33,6 @@ def untrained_model(config: ModelConfig, dtype: torch.dtype = torch.float32) -> 
 def random_model(config: ModelConfig, dtype: torch.dtype = torch.float32) -> SpaTime:
     """What a trained and merged model costs, with no download."""
     geometry = random_geometry(config.geometry).to(dtype) if config.geometry else None
-    return SpaTime(config, random_backbone(config, dtype), geometry, trained=True).requires_grad_(False).eval()
+    return (
+        SpaTime(config, random_backbone(config, dtype), geometry, trained=True).requires_grad_(False).eval()
+    )

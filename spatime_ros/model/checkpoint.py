@@ -18,7 +18,9 @@ WEIGHTS_FILE = "weights.safetensors"
 
 def save_checkpoint(model: SpaTime, folder: Path, dtype: torch.dtype | None = None) -> None:
     """Saves a model whose adapters are not merged. An interrupted save leaves no half-written file."""
-    tensors = {name: tensor.detach().to("cpu", dtype).contiguous() for name, tensor in _own_parameters(model).items()}
+    tensors = {
+        name: tensor.detach().to("cpu", dtype).contiguous() for name, tensor in _own_parameters(model).items()
+    }
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         save_file(tensors, Path(scratch, WEIGHTS_FILE))
@@ -35,14 +37,18 @@ def load_checkpoint(model: SpaTime, folder: Path) -> None:
     try:
         stored = load_file(file)
     except (OSError, SafetensorError) as error:
-        raise SpaTimeError(f"Cannot read {file} ({first_line(error)}); copy the whole checkpoint again.") from error
+        raise SpaTimeError(
+            f"Cannot read {file} ({first_line(error)}); copy the whole checkpoint again."
+        ) from error
     parameters = _own_parameters(model)
     for name in sorted(stored.keys() | parameters.keys()):
-        found, needed = (list(side[name].shape) if name in side else "absent" for side in (stored, parameters))
+        found, needed = (
+            list(side[name].shape) if name in side else "absent" for side in (stored, parameters)
+        )
         if found != needed:
             raise SpaTimeError(
-                f"{file} does not fit its {CONFIG_FILE} ({name} is {found} in the file and {needed} in the model); "
-                "use the config and the base model that it was trained with."
+                f"{file} does not fit its {CONFIG_FILE} ({name} is {found} in the file and {needed} in the "
+                "model); use the config and the base model that it was trained with."
             )
         parameters[name].copy_(stored[name])
 

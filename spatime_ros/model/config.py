@@ -67,13 +67,28 @@ class ModelConfig(Settings):
     state_tokens: tuple[str, str, str] = ("</Silence>", "</Standby>", "</Response>")
 
 
+class RuntimeConfig(Settings):
+    """How a model runs on this machine. No checkpoint stores it."""
+
+    device: str = Field(
+        default="auto", pattern=r"^(auto|cpu|cuda(:(0|[1-9]\d*))?)$", description="auto, cpu, cuda or cuda:N"
+    )
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = Field(
+        default="auto", description="auto (the fastest on the device), float32, bfloat16 or float16"
+    )
+    quantize: bool = Field(default=False, description="hold the language model's weights in 4 bits")
+    compile: bool = Field(default=False, description="compile the encoders and MLPs with torch.compile")
+
+
 def preset_names() -> list[str]:
     return sorted(path.stem for path in PRESETS.iterdir())
 
 
 def find_model(name: str) -> tuple[ModelConfig, Path | None]:
     """The config of a preset name, YAML file or checkpoint folder, and the folder if it is a checkpoint."""
-    candidates = [PRESETS / name, PRESETS / f"{name}.yaml"] if name in preset_names() else [Path(name).expanduser()]
+    candidates = (
+        [PRESETS / name, PRESETS / f"{name}.yaml"] if name in preset_names() else [Path(name).expanduser()]
+    )
     path = next((path for path in candidates if name and path.exists()), None)
     if path is None:
         raise SpaTimeError(
@@ -84,7 +99,7 @@ def find_model(name: str) -> tuple[ModelConfig, Path | None]:
         return _read(path), None
     if not (path / CONFIG_FILE).is_file():
         raise SpaTimeError(
-            f"{path} is not a SpaTime checkpoint, as it has no {CONFIG_FILE}; give a folder that training wrote."
+            f"{path} is not a checkpoint, as it has no {CONFIG_FILE}; give a folder that training wrote."
         )
     return _read(path / CONFIG_FILE), path
 

@@ -16,6 +16,6 @@ def locate(weights: str, files: Sequence[str] = ("*.json", "*.safetensors")) -> 
         return Path(snapshot_download(weights, allow_patterns=list(files)))
     except Exception as error:  # the hub client raises its HTTP library's errors as well as its own
         raise SpaTimeError(
-            f"The weights '{weights}' are not a folder here and could not be downloaded ({first_line(error)}); "
-            "check the name and the network, or set `weights` in the model's YAML to a folder that holds them."
+            f"The weights '{weights}' are no folder here and could not be downloaded ({first_line(error)}); "
+            "check the name and the network, or set `weights` in the model's YAML to their folder."
         ) from error

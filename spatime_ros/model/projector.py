@@ -20,7 +20,10 @@ class Projector(nn.Module):
         """G_t [frames, rows, columns, geometry_width] → [frames, side², llm_width], row by row."""
         _, rows, columns, _ = geometry.shape
         grid = geometry[:, : rows - rows % 2, : columns - columns % 2].to(self.norm.weight.dtype)
-        if grid.shape[1:3] != (2 * self.side, 2 * self.side):  # fewer visual tokens than geometry cells, or more
+        if grid.shape[1:3] != (
+            2 * self.side,
+            2 * self.side,
+        ):  # fewer visual tokens than geometry cells, or more
             grid = F.adaptive_avg_pool2d(grid.permute(0, 3, 1, 2), 2 * self.side).permute(0, 2, 3, 1)
         # Each 2 × 2 cell becomes one vector: top left, top right, bottom left, bottom right.
         cells = self.norm(grid).unflatten(2, (self.side, 2)).unflatten(1, (self.side, 2)).transpose(2, 3)

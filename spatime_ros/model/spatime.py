@@ -13,7 +13,9 @@ from spatime_ros.model.projector import Projector
 
 
 class SpaTime(nn.Module):
-    def __init__(self, config: ModelConfig, backbone: Backbone, geometry: Aggregator | None, trained: bool) -> None:
+    def __init__(
+        self, config: ModelConfig, backbone: Backbone, geometry: Aggregator | None, trained: bool
+    ) -> None:
         super().__init__()
         self.config = config
         self.trained = trained  # whether it knows the state tokens; if not, the clock rule decides
@@ -29,7 +31,9 @@ class SpaTime(nn.Module):
     def visual_tokens(self, rgb: Rgb) -> Tensor:
         """V_t of Eq. 1, [tokens, width]."""
         backbone = self.backbone
-        return backbone.visual_tokens(backbone.pixels(rgb).to(backbone.device, backbone.dtype, non_blocking=True))
+        return backbone.visual_tokens(
+            backbone.pixels(rgb).to(backbone.device, backbone.dtype, non_blocking=True)
+        )
 
     @torch.no_grad()
     def geometry_tokens(self, rgb: Rgb, cache: GeometryCache) -> Tensor | None:

@@ -10,7 +10,7 @@ class StreamTokenizer:
     def __init__(self, tokenizer: Tokenizer, state_tokens: Sequence[str]) -> None:
         self.base_size = tokenizer.get_vocab_size()
         tokenizer.add_special_tokens(list(state_tokens))
-        self.state_ids: list[int] = [tokenizer.token_to_id(token) for token in state_tokens]
+        self.state_ids = [tokenizer.encode(token, add_special_tokens=False).ids[0] for token in state_tokens]
         self.size = tokenizer.get_vocab_size()
         self._full = tokenizer
         # The same vocabulary without the added tokens: nothing that it encodes can be a control token.

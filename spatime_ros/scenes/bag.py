@@ -11,7 +11,7 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
 from spatime_ros.errors import SpaTimeError, first_line
-from spatime_ros.frames.decode import decode_compressed, decode_image
+from spatime_ros.frames.decode import decode_message
 from spatime_ros.frames.frame import SECOND, Frame, Rgb
 from spatime_ros.scenes.scene import Scene
 from spatime_ros.scenes.topics import choose_topic
@@ -101,6 +101,6 @@ def _stamp(message: Any) -> int:
 
 def _decode(path: Path, topic: str, message: Any) -> Rgb:
     try:
-        return decode_image(message) if hasattr(message, "encoding") else decode_compressed(message.data)
+        return decode_message(message)
     except SpaTimeError as error:
         raise SpaTimeError(f"{path}, topic {topic}: {error}") from None

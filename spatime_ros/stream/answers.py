@@ -13,12 +13,19 @@ from spatime_ros.stream.protocol import Block, RoundFormat
 
 @torch.no_grad()
 def write_answers(
-    model: SpaTime, layout: RoundFormat, memory: Memory, dialogues: Sequence[Dialogue], hidden: Tensor, limit: int
+    model: SpaTime,
+    layout: RoundFormat,
+    memory: Memory,
+    dialogues: Sequence[Dialogue],
+    hidden: Tensor,
+    limit: int,
 ) -> list[str]:
     """`hidden` [dialogues, width] ends each one's latest round. An answer stops at `limit` tokens."""
     backbone = model.backbone
     answers: dict[Dialogue, list[int]] = {dialogue: [] for dialogue in dialogues}
-    blocks = [(dialogue, Block.of_text(opening)) for dialogue in dialogues if (opening := layout.answer_opening())]
+    blocks = [
+        (dialogue, Block.of_text(opening)) for dialogue in dialogues if (opening := layout.answer_opening())
+    ]
     writing = list(dialogues)
     for _ in range(limit):
         if blocks:

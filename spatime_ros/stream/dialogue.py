@@ -26,7 +26,7 @@ class Stored:
 
 
 class Dialogue:
-    """Remembers its pinned blocks (the system prompt, the asking round) and the `window` rounds before this one.
+    """Remembers its pinned blocks (the system prompt, the asking round) and the last `window` rounds.
 
     Positions are never renumbered. Instead the pinned keys are moved up to sit just before the window, so no
     query is further from a key than it would be in a short dialogue.
@@ -42,7 +42,11 @@ class Dialogue:
     def fork(self, pool: PagePool) -> "Dialogue":
         """A dialogue that goes on from here, drawing on `pool`. It must `forget` in step with this one."""
         branch = Dialogue(pool, self._rope, self._window)
-        branch._pinned, branch._recent, branch._position = self._pinned.copy(), self._recent.copy(), self._position
+        branch._pinned, branch._recent, branch._position = (
+            self._pinned.copy(),
+            self._recent.copy(),
+            self._position,
+        )
         return branch
 
     @property

@@ -1,5 +1,6 @@
 """The only inference path: one stream of rounds, and many questions about it."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
@@ -45,9 +46,11 @@ class _Branch:
 
 
 class Engine:
-    """`ask` gives a ticket, and each `step` reports by ticket. A question ends exactly once. Not thread-safe."""
+    """`ask` gives a ticket, and `step` reports by ticket. A question ends exactly once. Not thread-safe."""
 
-    def __init__(self, model: SpaTime, memory: MemoryConfig | None = None, answer_tokens: int = ANSWER_TOKENS) -> None:
+    def __init__(
+        self, model: SpaTime, memory: MemoryConfig | None = None, answer_tokens: int = ANSWER_TOKENS
+    ) -> None:
         self.model = model
         self._layout = RoundFormat(model) if model.trained else PlainFormat(model)
         self._answer_tokens = answer_tokens
@@ -56,21 +59,32 @@ class Engine:
         self._tickets = count()
         self._round = -1  # the latest one
 
-    def ask(self, question: Question) -> int:
+    def check(self, question: Question) -> None:
+        """Raises the `StreamError` with which `ask` would refuse it."""
         if question.ask_round is not None and question.ask_round <= self._round:
             raise StreamError(
                 ErrorCode.ASK_TIME_PASSED,
-                f"Round {question.ask_round} is over; ask in a later one, and name the past time in the question.",
+                f"Round {question.ask_round} is over; ask later, and name the past time in the question.",
             )
         if (length := len(self.model.backbone.tokenizer.encode("{text}", question.prompt))) > MAX_TOKENS:
-            raise StreamError(ErrorCode.QUESTION_TOO_LONG, f"The question has {length} tokens; shorten it to {MAX_TOKENS}.")
+            raise StreamError(
+                ErrorCode.QUESTION_TOO_LONG, f"The question has {length} tokens; shorten it to {MAX_TOKENS}."
+            )
+
+    def ask(self, question: Question) -> int:
+        self.check(question)
         ticket = next(self._tickets)
         self._branches[ticket] = _Branch(ticket, question)
         return ticket
 
     @torch.no_grad()
-    def step(self, number: int, rgb: Rgb) -> Report:
-        """Runs round `number`. Rounds may be skipped. After an error other than a `ValueError`, `reset`."""
+    def step(
+        self, number: int, rgb: Rgb, on_states: Callable[[dict[int, Feedback]], None] | None = None
+    ) -> Report:
+        """Runs round `number`, which may skip some. `on_states` hears the states before answers are written.
+
+        If it fails part-way, `reset`.
+        """
         if number <= self._round:
             raise ValueError(f"round {number} does not come after round {self._round}")
         model, trunk = self.model, self.memory.trunk
@@ -93,19 +107,29 @@ class Engine:
 
         branches = [branch for branch in branches if branch.ticket not in results]
         feedback = self._states(branches, hidden)
+        if on_states is not None:
+            on_states(feedback)
         responding = [branch for branch in branches if feedback[branch.ticket].state == State.RESPONSE]
         late = [branch for branch in branches if branch not in responding and _timed_out(branch, number)]
-        results |= self._conclude(responding, late, ErrorCode.TIMEOUT, "No answer came in time; allow a longer timeout.")
+        results |= self._conclude(
+            responding, late, ErrorCode.TIMEOUT, "No answer came in time; allow a longer timeout."
+        )
         return Report(feedback, results, trunk.oldest_round)
 
-    def cancel(self, ticket: int, code: ErrorCode = ErrorCode.CANCELLED, message: str = "It was cancelled.") -> Result:
+    def cancel(
+        self, ticket: int, code: ErrorCode = ErrorCode.CANCELLED, message: str = "It was cancelled."
+    ) -> Result:
         return self._close(self._branches[ticket], error_code=code, error_msg=message)
 
-    def finish(self, message: str = "The stream ended before the answer; ask about an earlier time.") -> dict[int, Result]:
-        """Ends every question, as no more frames will come. Those that allow it get a forced answer."""
-        return self._conclude([], list(self._branches.values()), ErrorCode.NO_CAMERA, message)
+    def finish(self, tickets: Iterable[int], message: str) -> dict[int, Result]:
+        """Ends questions for which no more frames will come. Those that allow it get a forced answer."""
+        return self._conclude(
+            [], [self._branches[ticket] for ticket in tickets], ErrorCode.NO_CAMERA, message
+        )
 
-    def reset(self, code: ErrorCode = ErrorCode.RESET, message: str = "The memory was reset; ask again.") -> dict[int, Result]:
+    def reset(
+        self, code: ErrorCode = ErrorCode.RESET, message: str = "The memory was reset; ask again."
+    ) -> dict[int, Result]:
         """Forgets the scene, ends every question and restarts stream time."""
         results = {ticket: self.cancel(ticket, code, message) for ticket in list(self._branches)}
         self.memory.reset()
@@ -124,15 +148,20 @@ class Engine:
         for branch in self._branches.values():
             if branch.ask_round < 0 and (branch.question.ask_round or 0) <= number:
                 branch.ask_round = number
-        return sorted((branch for branch in self._branches.values() if branch.ask_round >= 0), key=lambda b: b.ask_round)
+        return sorted(
+            (branch for branch in self._branches.values() if branch.ask_round >= 0), key=lambda b: b.ask_round
+        )
 
     def _trunk_reply(self) -> list[int]:
         return self._layout.reply(State.SILENCE) if self._round >= 0 else []
 
-    def _place(self, branches: list[_Branch], number: int, results: dict[int, Result]) -> dict[_Branch, tuple[Dialogue, Block]]:
-        """Begins the round in each branch that runs. Where memory is short, the youngest questions give way."""
+    def _place(
+        self, branches: list[_Branch], number: int, results: dict[int, Result]
+    ) -> dict[_Branch, tuple[Dialogue, Block]]:
+        """Begins the round in each branch that runs. If memory is short, the youngest questions give way."""
         queue = list(branches)
-        if not self.model.trained:  # it cannot stand by, so it reads a question afresh in any round that may answer
+        if not self.model.trained:
+            # It cannot stand by, so it reads a question afresh in any round that may answer.
             queue = [branch for branch in queue if _due(branch, number) or branch.question.answer_on_timeout]
             for branch in queue:
                 branch.release()
@@ -146,11 +175,15 @@ class Engine:
             block = self._layout.round(number, branch.reply, branch.question.prompt if asking else "")
             dialogue, needed = branch.dialogue, len(block.ids) + self._answer_tokens
             if dialogue.tokens + needed > self.model.backbone.context:
-                results[branch.ticket] = self.cancel(branch.ticket, ErrorCode.CONTEXT_FULL, self._context_full())
+                results[branch.ticket] = self.cancel(
+                    branch.ticket, ErrorCode.CONTEXT_FULL, self._context_full()
+                )
                 continue
             while not dialogue.make_room(needed):
                 youngest = queue.pop() if queue else branch
-                message = "The open questions have used up their memory; ask fewer at once, or enlarge `pool`."
+                message = (
+                    "The open questions have used up their memory; ask fewer at once, or enlarge `pool`."
+                )
                 results[youngest.ticket] = self.cancel(youngest.ticket, ErrorCode.NO_MEMORY, message)
                 if youngest is branch:
                     break
@@ -166,21 +199,33 @@ class Engine:
             rows = [[0.0, 0.0, 1.0] if _due(branch, self._round) else [0.0, 1.0, 0.0] for branch in branches]
         feedback = {}
         for branch, probabilities in zip(branches, rows, strict=True):
-            state = State(np.argmax(probabilities))
+            state = State(int(np.argmax(probabilities)))
             branch.reply = self._layout.reply(state)
             feedback[branch.ticket] = Feedback(self._round, state, tuple(probabilities))
         return feedback
 
-    def _conclude(self, responding: list[_Branch], late: list[_Branch], code: ErrorCode, message: str) -> dict[int, Result]:
+    def _conclude(
+        self, responding: list[_Branch], late: list[_Branch], code: ErrorCode, message: str
+    ) -> dict[int, Result]:
         """Answers the `responding`, and those of the `late` that want a forced answer. The rest fail."""
-        forced = [branch for branch in late if branch.question.answer_on_timeout and branch.hidden is not None]
-        results = {branch.ticket: self.cancel(branch.ticket, code, message) for branch in late if branch not in forced}
+        forced = [
+            branch for branch in late if branch.question.answer_on_timeout and branch.hidden is not None
+        ]
+        results = {
+            branch.ticket: self.cancel(branch.ticket, code, message)
+            for branch in late
+            if branch not in forced
+        }
         if writing := responding + forced:
             dialogues = [branch.dialogue for branch in writing if branch.dialogue]
             hidden = torch.stack([branch.hidden for branch in writing if branch.hidden is not None])
-            answers = write_answers(self.model, self._layout, self.memory, dialogues, hidden, self._answer_tokens)
+            answers = write_answers(
+                self.model, self._layout, self.memory, dialogues, hidden, self._answer_tokens
+            )
             for branch, answer in zip(writing, answers, strict=True):
-                results[branch.ticket] = self._close(branch, answer=answer, answer_round=self._round, forced=branch in forced)
+                results[branch.ticket] = self._close(
+                    branch, answer=answer, answer_round=self._round, forced=branch in forced
+                )
         return results
 
     def _close(self, branch: _Branch, **fields: Any) -> Result:

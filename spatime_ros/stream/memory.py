@@ -25,13 +25,15 @@ class Memory:
         self._model = model
         backbone, bounded = model.backbone, not config.unbounded
         opening = layout.opening()
-        round_tokens = len(layout.round(LAST_ROUND, layout.reply(State.SILENCE), "?").ids)  # the longest timestamp
+        round_tokens = len(
+            layout.round(LAST_ROUND, layout.reply(State.SILENCE), "?").ids
+        )  # the longest timestamp
         longest = len(opening.ids) + (config.window + 2) * round_tokens + MAX_TOKENS + answer_tokens
         if bounded and longest > backbone.context:
             most = config.window - math.ceil((longest - backbone.context) / round_tokens)
             raise SpaTimeError(
-                f"A window of {config.window} rounds does not fit the model's context of {backbone.context} tokens; "
-                f"set it to {most} or less."
+                f"A window of {config.window} rounds does not fit the model's context of {backbone.context} "
+                f"tokens; set it to {most} or less."
             )
         page_tokens = max(ROUNDS_PER_PAGE * round_tokens, round_tokens + MAX_TOKENS)
         page_rounds = page_tokens // round_tokens
@@ -39,10 +41,14 @@ class Memory:
         # The window's oldest and newest pages are both part full.
         trunk_pages = math.ceil(config.window / page_rounds) + 1
         self.trunk_pool = PagePool(backbone, page_tokens, trunk_pages if bounded else None)
-        self.question_pool = PagePool(backbone, page_tokens, math.ceil(config.pool / page_rounds) if bounded else None)
+        self.question_pool = PagePool(
+            backbone, page_tokens, math.ceil(config.pool / page_rounds) if bounded else None
+        )
         self.geometry = GeometryCache(config.geometry_window if bounded else None)
 
-        self._root = Dialogue(PagePool(backbone, len(opening.ids), 1), backbone.rope, config.window if bounded else None)
+        self._root = Dialogue(
+            PagePool(backbone, len(opening.ids), 1), backbone.rope, config.window if bounded else None
+        )
         self._root.make_room(len(opening.ids))
         self._root.begin(-1)
         self.advance([(self._root, opening)])
@@ -59,7 +65,10 @@ class Memory:
         """Extends each dialogue by its block, in one forward pass. Returns each block's last hidden state."""
         first_rows = accumulate((len(block.ids) for _, block in blocks), initial=0)
         runs, positions = zip(
-            *(dialogue.extend(block, row) for (dialogue, block), row in zip(blocks, first_rows, strict=False)),
+            *(
+                dialogue.extend(block, row)
+                for (dialogue, block), row in zip(blocks, first_rows, strict=False)
+            ),
             strict=True,
         )
         embeddings = torch.cat([embed_block(self._model, block, frame) for _, block in blocks])

@@ -49,7 +49,9 @@ class RoundFormat:
 
     def opening(self) -> Block:
         chat = self._chat
-        return Block.of_text(self._tokenizer.encode(f"{chat.system}{self._system_prompt}{chat.end_of_turn}\n"))
+        return Block.of_text(
+            self._tokenizer.encode(f"{chat.system}{self._system_prompt}{chat.end_of_turn}\n")
+        )
 
     def reply(self, state: State, answer: str = "") -> list[int]:
         """An assistant turn's tokens, which are the ones that training supervises."""
@@ -83,7 +85,9 @@ class PlainFormat(RoundFormat):
         return Block.of_text(self._tokenizer.encode(self._chat.plain_opening))
 
     def round(self, number: int, reply: Sequence[int] = (), question: str = "") -> Block:
-        return self._around_frame((), "\n", number, "{text}" + self._to_assistant if question else "", question)
+        return self._around_frame(
+            (), "\n", number, "{text}" + self._to_assistant if question else "", question
+        )
 
     def answer_opening(self) -> list[int]:
         return []

@@ -59,12 +59,17 @@ class Question:
     def __post_init__(self) -> None:
         if (length := len(self.text) + sum(map(len, self.options))) > MAX_CHARACTERS:
             raise StreamError(
-                ErrorCode.QUESTION_TOO_LONG, f"The question has {length} characters; shorten it to {MAX_CHARACTERS}."
+                ErrorCode.QUESTION_TOO_LONG,
+                f"The question has {length} characters; shorten it to {MAX_CHARACTERS}.",
             )
         if not all(text.strip() for text in (self.text, *self.options)):
-            raise StreamError(ErrorCode.INVALID_GOAL, "The question or one of its options is empty; give it some text.")
+            raise StreamError(
+                ErrorCode.INVALID_GOAL, "The question or one of its options is empty; give it some text."
+            )
         if len(self.options) > len(ascii_uppercase):
-            raise StreamError(ErrorCode.INVALID_GOAL, f"The question has {len(self.options)} options; give at most 26.")
+            raise StreamError(
+                ErrorCode.INVALID_GOAL, f"The question has {len(self.options)} options; give at most 26."
+            )
         if not self.timeout >= 0:
             raise StreamError(ErrorCode.INVALID_GOAL, f"The timeout is {self.timeout} s; give zero or more.")
 

@@ -1,7 +1,7 @@
 """What SpaTime needs of a vision-language model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -38,7 +38,9 @@ class Backbone(nn.Module, ABC):
 
     def __init__(self, vlm: Any, tokenizer: StreamTokenizer, frame_size: int) -> None:
         super().__init__()
-        if tokenizer.size > vlm.get_input_embeddings().num_embeddings:  # Qwen has spare rows; SmolVLM has none
+        if (
+            tokenizer.size > vlm.get_input_embeddings().num_embeddings
+        ):  # Qwen has spare rows; SmolVLM has none
             vlm.resize_token_embeddings(tokenizer.size, mean_resizing=False)
         self.tokenizer = tokenizer
         self.frame_size = frame_size
@@ -50,9 +52,13 @@ class Backbone(nn.Module, ABC):
         self.context: int = config.max_position_embeddings
         head_dim = self.decoder.layers[0].self_attn.head_dim
         self.cache_shape = (config.num_hidden_layers, config.num_key_value_heads, head_dim)
-        self.rope = Rope(head_dim, config.rope_parameters["rope_theta"], config.rope_parameters.get("mrope_section"))
+        self.rope = Rope(
+            head_dim, config.rope_parameters["rope_theta"], config.rope_parameters.get("mrope_section")
+        )
         self.state_ids: Tensor
-        self.register_buffer("state_ids", torch.tensor(tokenizer.state_ids, device=self.device), persistent=False)
+        self.register_buffer(
+            "state_ids", torch.tensor(tokenizer.state_ids, device=self.device), persistent=False
+        )
         # [tables, 3, width]: while set, it stands in for the state tokens' rows of `tables()`.
         self.state_rows: nn.Parameter | None = None
         with torch.no_grad():
@@ -66,6 +72,10 @@ class Backbone(nn.Module, ABC):
     @abstractmethod
     def visual_tokens(self, pixels: Tensor) -> Tensor:
         """Eq. 1: [side², width], row by row."""
+
+    @abstractmethod
+    def vision_blocks(self) -> Iterable[nn.Module]:
+        """The parts of the visual encoder that are worth compiling."""
 
     def frame_positions(self) -> Tensor:
         """[3, side²]: each visual token's position, counted from the frame's first."""

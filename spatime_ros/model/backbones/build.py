@@ -40,7 +40,9 @@ def load_backbone(config: ModelConfig, dtype: torch.dtype) -> Backbone:
 def random_backbone(config: ModelConfig, dtype: torch.dtype) -> Backbone:
     """At full size and with no download, on torch's default device."""
     if config.backbone.architecture is None:
-        raise SpaTimeError("This model's YAML has no backbone.architecture; add one to build it with random weights.")
+        raise SpaTimeError(
+            "This model's YAML has no backbone.architecture; add one to build it with random weights."
+        )
     family = _family(config.backbone.architecture["model_type"])
     architecture = AutoConfig.for_model(**config.backbone.model_dump()["architecture"])
     vlm = AutoModelForImageTextToText.from_config(architecture, dtype=dtype)
@@ -50,5 +52,7 @@ def random_backbone(config: ModelConfig, dtype: torch.dtype) -> Backbone:
 
 def _family(model_type: str) -> type[Backbone]:
     if model_type not in FAMILIES:
-        raise SpaTimeError(f"A '{model_type}' model cannot be the backbone; use one of {', '.join(FAMILIES)}.")
+        raise SpaTimeError(
+            f"A '{model_type}' model cannot be the backbone; use one of {', '.join(FAMILIES)}."
+        )
     return FAMILIES[model_type]

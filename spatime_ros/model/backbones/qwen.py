@@ -1,9 +1,10 @@
 """Qwen2.5-VL, the paper's backbone."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
 from transformers.vision_utils import get_vision_position_ids, get_vision_window_index
 
@@ -34,7 +35,9 @@ class Qwen(Backbone):
     def pixels(self, rgb: Rgb) -> Tensor:
         config = self.vision.config
         patch, merge = config.patch_size, config.spatial_merge_size
-        kept = self.side * merge * patch  # what is cut here is the patch row and column that the projector drops
+        kept = (
+            self.side * merge * patch
+        )  # what is cut here is the patch row and column that the projector drops
         image = normalize(stretch(rgb, self.frame_size)[:, :kept, :kept], OPENAI_CLIP_MEAN, OPENAI_CLIP_STD)
         cells = image.reshape(3, 1, self.side, merge, patch, self.side, merge, patch)
         cells = cells.expand(-1, config.temporal_patch_size, *cells.shape[2:])  # a still is a repeated frame
@@ -55,6 +58,12 @@ class Qwen(Backbone):
             cu_window_seqlens=window_ends,
         ).pooler_output
 
+    def vision_blocks(self) -> Iterable[nn.Module]:
+        # Not the attention, which splits its input by window sizes that it reads from a tensor.
+        return [part for block in self.vision.blocks for part in (block.norm1, block.norm2, block.mlp)]
+
     def frame_positions(self) -> Tensor:
         cell = torch.arange(self.side**2)
-        return torch.stack([torch.zeros_like(cell), cell // self.side, cell % self.side])  # M-RoPE: time, row, column
+        return torch.stack(
+            [torch.zeros_like(cell), cell // self.side, cell % self.side]
+        )  # M-RoPE: time, row, column

@@ -1,9 +1,10 @@
 """SmolVLM2, the backbone of `small`."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PIL import Image
-from torch import Tensor
+from torch import Tensor, nn
 
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.frames.frame import Rgb
@@ -31,7 +32,9 @@ class Smol(Backbone):
         self.connector = vlm.model.connector
         cell = vlm.config.vision_config.patch_size * vlm.config.scale_factor
         if frame_size % cell:
-            raise SpaTimeError(f"SmolVLM cannot take frames of {frame_size} px; make frame_size a multiple of {cell}.")
+            raise SpaTimeError(
+                f"SmolVLM cannot take frames of {frame_size} px; make frame_size a multiple of {cell}."
+            )
         self.side = frame_size // cell
 
     def pixels(self, rgb: Rgb) -> Tensor:
@@ -39,3 +42,6 @@ class Smol(Backbone):
 
     def visual_tokens(self, pixels: Tensor) -> Tensor:
         return self.connector(self.vision(pixels[None]).last_hidden_state)[0]
+
+    def vision_blocks(self) -> Iterable[nn.Module]:
+        return self.vision.encoder.layers

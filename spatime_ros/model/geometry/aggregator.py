@@ -1,4 +1,4 @@
-"""StreamVGGT's aggregator (Eq. 4): attention within the frame alternates with causal attention over frames."""
+"""StreamVGGT's aggregator (Eq. 4): attention within a frame alternates with causal attention over frames."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -38,14 +38,16 @@ class Aggregator(nn.Module):
         patches = self.patch_embed(normalize(image, MEAN, STD).to(self.camera_token.dtype))
         x = torch.cat([self.camera_token[0, later], self.register_token[0, later], patches])
         rope = self._rope(image.shape[1] // PATCH, image.shape[2] // PATCH, x)
-        for pair, (frame_block, global_block) in enumerate(zip(self.frame_blocks, self.global_blocks, strict=True)):
+        for pair, (frame_block, global_block) in enumerate(
+            zip(self.frame_blocks, self.global_blocks, strict=True)
+        ):
             within = frame_block(x, rope)
             x = global_block(within, rope, partial(cache.remember, pair))
             yield torch.cat([within, x], dim=1)
         cache.frames += 1
 
     def _rope(self, rows: int, columns: int, like: Tensor) -> tuple[Tensor, Tensor]:
-        """cos and sin, [tokens, 2, head_dim / 2]. Patch (r, c) is at (r + 1, c + 1), special tokens at (0, 0)."""
+        """cos, sin [tokens, 2, head_dim / 2]. Patch (r, c) is at (r + 1, c + 1), special tokens at 0."""
         with like.device:
             grid = torch.cartesian_prod(torch.arange(rows), torch.arange(columns)) + 1
             positions = torch.cat([grid.new_zeros(SPECIAL, 2), grid])

@@ -35,7 +35,9 @@ class Attention(nn.Module):
         self.proj = nn.Linear(width, width)
 
     def forward(self, x: Tensor, rope: tuple[Tensor, Tensor] | None, remember: Remember | None) -> Tensor:
-        query, key, value = self.qkv(x).unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)  # [heads, tokens, dim]
+        query, key, value = (
+            self.qkv(x).unflatten(1, (3, self.heads, -1)).permute(1, 2, 0, 3)
+        )  # [heads, tokens, dim]
         query, key = self.q_norm(query), self.k_norm(key)
         if rope is not None:  # a head's first half turns by row, its second by column
             query, key = (rotate(part.unflatten(2, (2, -1)), *rope).flatten(2) for part in (query, key))
@@ -57,7 +59,9 @@ class Block(nn.Module):
         )
         self.ls2 = LayerScale(width)
 
-    def forward(self, x: Tensor, rope: tuple[Tensor, Tensor] | None = None, remember: Remember | None = None) -> Tensor:
+    def forward(
+        self, x: Tensor, rope: tuple[Tensor, Tensor] | None = None, remember: Remember | None = None
+    ) -> Tensor:
         """One frame's tokens, [tokens, width]."""
         x = x + self.ls1(self.attn(self.norm1(x), rope, remember))
         return x + self.ls2(self.mlp(self.norm2(x)))

@@ -22,7 +22,10 @@ def random_geometry(config: GeometryConfig) -> Aggregator:
     if config.kind == "streamvggt":
         return _aggregator(DinoWithRegisters(vit), config)
     architecture = Dinov2Config(
-        hidden_size=vit.width, num_hidden_layers=vit.depth, num_attention_heads=vit.heads, image_size=vit.native_size
+        hidden_size=vit.width,
+        num_hidden_layers=vit.depth,
+        num_attention_heads=vit.heads,
+        image_size=vit.native_size,
     )
     return _aggregator(NarrowedDino(Dinov2Model(architecture), config.width), config)
 
@@ -31,12 +34,16 @@ def load_geometry(config: GeometryConfig) -> Aggregator:
     try:
         if config.kind == "streamvggt":
             return _load_streamvggt(locate(config.weights, [STREAMVGGT_FILE]), config)
-        dino, report = Dinov2Model.from_pretrained(locate(config.weights), use_safetensors=True, output_loading_info=True)
+        dino, report = Dinov2Model.from_pretrained(
+            locate(config.weights), use_safetensors=True, output_loading_info=True
+        )
         if report["missing_keys"]:
             raise ValueError(f"it lacks {min(report['missing_keys'])}")
         return _aggregator(NarrowedDino(dino, config.width), config)
     except (OSError, EOFError, ValueError, RuntimeError, SafetensorError, pickle.UnpicklingError) as error:
-        reason = "it holds more than tensors" if isinstance(error, pickle.UnpicklingError) else first_line(error)
+        reason = (
+            "it holds more than tensors" if isinstance(error, pickle.UnpicklingError) else first_line(error)
+        )
         raise SpaTimeError(
             f"Cannot load the geometry encoder '{config.weights}' ({reason}); "
             f"set geometry.weights to a whole {config.kind} checkpoint."

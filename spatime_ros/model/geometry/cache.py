@@ -19,7 +19,9 @@ class GeometryCache:
         """Stores the current frame's [heads, tokens, head_dim], and returns all that it may attend to."""
         frame = torch.stack([key, value])[:, :, None]
         if self.window is None:
-            kept = self._blocks[block] = torch.cat([self._blocks[block], frame], dim=2) if self.frames else frame
+            kept = self._blocks[block] = (
+                torch.cat([self._blocks[block], frame], dim=2) if self.frames else frame
+            )
         else:
             ring = self.window + 1  # the recent frames and the current one; slot 0 is the first frame's
             if block not in self._blocks:  # allocated whole, once

@@ -11,7 +11,7 @@ from spatime_ros.model.geometry.block import PATCH, REGISTERS, Block
 
 
 class DinoWithRegisters(nn.Module):
-    """StreamVGGT's. transformers has the same network, but under key names that change between its releases."""
+    """StreamVGGT's. transformers has the same network, under key names that change between releases."""
 
     def __init__(self, config: VitConfig) -> None:
         super().__init__()
@@ -22,15 +22,25 @@ class DinoWithRegisters(nn.Module):
         self.register_tokens = nn.Parameter(torch.zeros(1, REGISTERS, width))
         self.mask_token = nn.Parameter(torch.zeros(1, width))  # in the checkpoint, and unused
         self.patch_embed = nn.ModuleDict({"proj": nn.Conv2d(3, width, PATCH, stride=PATCH)})
-        self.blocks = nn.ModuleList(Block(width, config.heads, 1e-6, qk_norm=False) for _ in range(config.depth))
+        self.blocks = nn.ModuleList(
+            Block(width, config.heads, 1e-6, qk_norm=False) for _ in range(config.depth)
+        )
         self.norm = nn.LayerNorm(width, eps=1e-6)
 
     def forward(self, image: Tensor) -> Tensor:
         patches = self.patch_embed["proj"](image)  # [width, rows, columns]
         grid = self.pos_embed[0, 1:].T.unflatten(1, (self.native_side, self.native_side))
         if grid.shape != patches.shape:
-            grid = F.interpolate(grid[None].float(), patches.shape[1:], mode="bicubic", antialias=True)[0].to(grid)
-        x = torch.cat([self.cls_token[0] + self.pos_embed[0, :1], self.register_tokens[0], (patches + grid).flatten(1).T])
+            grid = F.interpolate(grid[None].float(), patches.shape[1:], mode="bicubic", antialias=True)[0].to(
+                grid
+            )
+        x = torch.cat(
+            [
+                self.cls_token[0] + self.pos_embed[0, :1],
+                self.register_tokens[0],
+                (patches + grid).flatten(1).T,
+            ]
+        )
         for block in self.blocks:
             x = block(x)
         return self.norm(x[1 + REGISTERS :])

@@ -1,0 +1,28 @@
+# Everything that these install or build stays in .workspace/.
+SHELL := bash
+ACTIVATE := source .workspace/activate &&
+COLCON := colcon --log-base .workspace/log
+FOLDERS := --paths . --build-base .workspace/build --install-base .workspace/install
+
+# A file's name reaches the demo as it was typed, whatever characters it holds.
+unexport SOURCE
+export SPATIME_DEMO_SOURCE := $(value SOURCE)
+
+.PHONY: demo test lint build setup
+.NOTPARALLEL:
+
+demo: build
+	@$(ACTIVATE) python tools/demo.py "$$SPATIME_DEMO_SOURCE"
+
+test: build lint
+	$(ACTIVATE) $(COLCON) test $(FOLDERS) --event-handlers console_direct+ --return-code-on-test-failure
+	$(ACTIVATE) $(COLCON) test-result --test-result-base .workspace/build
+
+lint: setup
+	$(ACTIVATE) ruff check . && ruff format --check . && mypy
+
+build: setup
+	$(ACTIVATE) $(COLCON) build $(FOLDERS) --symlink-install
+
+setup:
+	@bash tools/setup_workspace.sh

@@ -1,0 +1,9 @@
+# The node's parameters. `spatime node --help` lists them all, with their defaults.
+# Copy this file, and launch with params_file:=your_copy.yaml.
+/**/spatime:
+  ros__parameters:
+    model: small
+    # device: cuda:1
+    # window: 30            # remember half a minute, for quicker rounds
+    # default_timeout: 600.0
+    # camera_timeout: 60.0  # for a bag that you will pause

@@ -1,0 +1,14 @@
+# What the model chose for one question in one round.
+uint8 SILENCE=0
+uint8 STANDBY=1
+uint8 RESPONSE=2
+
+# The frame's.
+std_msgs/Header header
+# Seconds of stream time.
+int32 round
+uint8 state
+# The state as the model writes it, such as </Standby>.
+string token
+# By state. An untrained model's are 0 or 1.
+float32[3] probabilities

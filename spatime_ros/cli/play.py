@@ -1,0 +1,32 @@
+"""Publish a recording as a camera."""
+
+import argparse
+import logging
+
+from spatime_ros.cli.flags import add_source, positive
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    parser.add_argument("--image-topic", default="image", help="where to publish (default: image)")
+    parser.add_argument("--rate", type=positive, default=1.0, help="times the recorded speed (default: 1)")
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from spatime_ros.ros.context import ros_node
+    from spatime_ros.ros.player import Player
+    from spatime_ros.scenes.source import open_source
+
+    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+    with ros_node("spatime_play", arguments.ros_args) as node:
+        player = Player(node, arguments.image_topic)
+        log.info("Waiting for a subscriber to %s.", player.topic)
+        player.wait_for_subscriber()
+        log.info("Playing %s.", scene.name)
+        with tqdm(scene.frames(), unit=" frames", disable=None) as frames:
+            player.play(frames, arguments.rate)
+    return 0

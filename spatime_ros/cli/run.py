@@ -1,0 +1,98 @@
+"""Answer questions about a recording, without ROS."""
+
+import argparse
+import json
+import math
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from spatime_ros.cli.flags import add_options, add_source, given_options
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.stream.options import EngineOptions
+from spatime_ros.stream.question import Question
+
+if TYPE_CHECKING:
+    from spatime_ros.stream.offline import Trace
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_source(parser)
+    parser.add_argument(
+        "--ask",
+        nargs=2,
+        action="append",
+        required=True,
+        metavar=("SECONDS", "QUESTION"),
+        help="ask at this stream time; repeat it for more questions",
+    )
+    parser.add_argument(
+        "--answer-on-timeout", action="store_true", help="force an answer if the stream ends first"
+    )
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each question")
+    add_options(parser, EngineOptions)
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from spatime_ros.scenes.source import open_source
+
+    options = EngineOptions.checked(given_options(arguments, EngineOptions), "the flags")
+    questions = [
+        Question(text, ask_round=_round(seconds), answer_on_timeout=arguments.answer_on_timeout)
+        for seconds, text in arguments.ask
+    ]
+    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+
+    from spatime_ros.stream.load import load_engine
+    from spatime_ros.stream.offline import answer_offline
+
+    engine = load_engine(options)
+    with tqdm(scene.frames(), unit=" frames", leave=False, disable=None) as frames:
+        traces = answer_offline(engine, frames, questions)
+    for trace in traces:
+        print(_as_json(trace) if arguments.json else _as_text(trace, engine.model.trained))
+    return int(any(trace.result.error_code for trace in traces))
+
+
+def _round(seconds: str) -> int:
+    try:
+        if (number := math.floor(float(seconds))) >= 0:
+            return number
+    except (ValueError, OverflowError):
+        pass
+    raise SpaTimeError(
+        f"'{seconds}' is not a stream time; give --ask the seconds, from 0 up, and then the question."
+    )
+
+
+def _as_json(trace: "Trace") -> str:
+    result = trace.result
+    return json.dumps(
+        {
+            "question": trace.question.text,
+            "ask_round": result.ask_round,
+            "answer_round": result.answer_round,
+            "answer": result.answer,
+            "forced": result.forced,
+            "states": [feedback.state.name for feedback in trace.feedback],
+            "oldest_round": result.oldest_round,
+            "error_code": int(result.error_code),
+            "error_msg": result.error_msg,
+        }
+    )
+
+
+def _as_text(trace: "Trace", trained: bool) -> str:
+    lines, result = [trace.question.text], trace.result
+    for state, group in groupby(trace.feedback, key=lambda feedback: feedback.state):
+        first, *rest = (feedback.round for feedback in group)
+        rounds = f"rounds {first}-{rest[-1]}" if rest else f"round {first}"
+        lines.append(f"  {rounds:<14} {state.name}{'' if trained else ' (untrained: by the clock rule)'}")
+    if result.error_code:
+        lines.append(f"  {result.error_code.name}: {result.error_msg}")
+    else:
+        lines.append(f"  {'forced answer' if result.forced else 'answer':<14} {result.answer}")
+        if result.oldest_round > 0:
+            lines.append(f"  {'memory':<14} from round {result.oldest_round}")
+    return "\n".join(lines)

@@ -1,0 +1,71 @@
+"""Makes a model ready to run: on its device, in its fastest dtype, with the adapters merged."""
+
+import logging
+import timeit
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.model.adapters import merge_adapters
+from spatime_ros.model.build import random_model, trainable_model, untrained_model
+from spatime_ros.model.config import ModelConfig, RuntimeConfig
+from spatime_ros.model.spatime import SpaTime
+from spatime_ros.model.speedups import compile_static_parts, quantize_decoder
+
+log = logging.getLogger(__name__)
+
+
+def load_model(
+    config: ModelConfig, checkpoint: Path | None, runtime: RuntimeConfig, random_weights: bool = False
+) -> SpaTime:
+    device = pick_device(runtime.device)
+    dtype = fastest_dtype(device) if runtime.dtype == "auto" else getattr(torch, runtime.dtype)
+    log.info("Running on %s in %s.", device_name(device), str(dtype).removeprefix("torch."))
+    if random_weights:
+        with torch.device("cpu") if runtime.quantize else device:  # whole, it may not fit the card
+            model = random_model(config, dtype)
+    elif checkpoint is None:
+        log.warning("This model is untrained: the clock rule times its answers, and it has no geometry.")
+        model = untrained_model(config, dtype)
+    else:
+        model = trainable_model(config, checkpoint, dtype)
+        merge_adapters(model)
+    if model.projector is not None:  # not the whole model: its rotary frequencies must stay in float32
+        model.projector.to(dtype)
+    if runtime.quantize:
+        quantize_decoder(model, device)
+    model.to(device)
+    if runtime.compile:
+        compile_static_parts(model)
+    return model
+
+
+def pick_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = torch.device(name)
+    if device.type == "cuda" and int(name.partition(":")[2] or 0) >= torch.cuda.device_count():
+        raise SpaTimeError(
+            f"The device is {name}, but torch {torch.__version__} sees {torch.cuda.device_count()} GPUs; "
+            "check the driver and that torch is a CUDA build, or choose the device cpu."
+        )
+    return device
+
+
+def device_name(device: torch.device) -> str:
+    if device.type == "cuda":
+        return f"{device} ({torch.cuda.get_device_name(device)})"
+    return f"the CPU ({torch.get_num_threads()} threads)"
+
+
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    if device.type == "cuda":  # bf16 came with Ampere
+        return torch.bfloat16 if torch.cuda.get_device_capability(device) >= (8, 0) else torch.float16
+    # A CPU with bf16 instructions is several times faster in it, and one without several times slower.
+    seconds = {}
+    for dtype in (torch.float32, torch.bfloat16):
+        x = torch.ones(512, 512, dtype=dtype)
+        seconds[dtype] = min(timeit.repeat(lambda: F.linear(x, x), number=1, repeat=12))  # noqa: B023
+    return torch.bfloat16 if 1.5 * seconds[torch.bfloat16] < seconds[torch.float32] else torch.float32

@@ -1,0 +1,101 @@
+import json
+import shutil
+
+import pytest
+import torch
+import yaml
+from conftest import ROOT
+from safetensors.torch import load_file, save_file
+from tiny import as_if_trained
+
+from spatime_ros.cli.main import main
+from spatime_ros.model.checkpoint import save_checkpoint
+from spatime_ros.model.config import find_model
+
+WALK = str(ROOT / "demo/walk")
+
+
+def test_json_has_a_line_for_each_question_and_nothing_else(presets, capfd):
+    questions = ["--ask", "1.9", "What is at 3 s?", "--ask", "0", "What?", "--ask", "22", "What is at 99 s?"]
+    assert main(["run", WALK, "--model", str(presets["qwen"]), "--window", "5", "--json", *questions]) == 1
+    out, err = capfd.readouterr()
+    waited, at_once, unanswered = map(json.loads, out.splitlines())
+    assert waited | {"answer": ""} == {
+        **{"question": "What is at 3 s?", "ask_round": 1, "answer_round": 3, "answer": "", "forced": False},
+        **{"states": ["STANDBY", "STANDBY", "RESPONSE"], "oldest_round": 0, "error_code": 0, "error_msg": ""},
+    }
+    assert at_once["answer_round"] == 0
+    assert (unanswered["answer_round"], unanswered["oldest_round"], unanswered["error_code"]) == (-1, 18, 3)
+    assert "untrained" in err
+
+
+def test_text_says_that_a_model_is_untrained_and_an_answer_forced(presets, capfd):
+    flags = ["--model", str(presets["smol"]), "--answer-on-timeout"]
+    assert main(["run", WALK, "--ask", "21", "What is at 99 s?", *flags]) == 0
+    out = capfd.readouterr().out
+    assert "rounds 21-23   STANDBY (untrained" in out
+    assert "forced answer" in out
+
+
+@pytest.fixture
+def fails(capfd):
+    def fails(cause, *words, source=WALK):
+        capfd.readouterr()
+        assert main(["run", str(source), "--ask", "0", "What?", *map(str, words)]) == 1
+        out, err = capfd.readouterr()
+        sentence = err.splitlines()[-1]
+        assert not out and "Traceback" not in err
+        assert sentence.startswith("spatime run: ") and cause in sentence and "; " in sentence
+
+    return fails
+
+
+def edited(file, tmp_path, section, **changes):
+    values = yaml.safe_load(file.read_text())
+    (values[section] if section else values).update(changes)
+    (tmp_path / file.name).write_text(yaml.safe_dump(values))
+    return tmp_path / file.name
+
+
+def test_unreadable_sources(fails, tmp_path):
+    fails("does not exist", source=tmp_path / "nowhere")
+    (tmp_path / "walk.mp4").write_text("not a video")
+    fails("walk.mp4", source=tmp_path / "walk.mp4")
+
+
+def test_bad_flags(fails):
+    fails("'soon' is not a stream time", "--ask", "soon", "What?")
+    fails("window", "--window", "-1")
+    fails("device", "--device", "gpu")
+    fails(f"sees {torch.cuda.device_count()} GPUs", "--device", f"cuda:{torch.cuda.device_count()}")
+
+
+def test_missing_models(fails, presets, tmp_path):
+    fails("no model 'smal'; give a preset (paper, small, small-untrained)", "--model", "smal")
+    fails("is not a checkpoint", "--model", tmp_path)
+    fails(
+        "no folder here", "--model", edited(presets["smol"], tmp_path, "backbone", weights=f"{tmp_path}/gone")
+    )
+    fails("Cannot load the backbone", "--model", edited(presets["smol"], tmp_path, "backbone", weights=WALK))
+
+
+def test_wrong_checkpoints(fails, presets, tmp_path):
+    good, bad = tmp_path / "good", tmp_path / "bad"
+    save_checkpoint(as_if_trained(find_model(str(presets["qwen"]))[0]), good)
+    shutil.copytree(good, bad)
+    config, weights = good / "spatime.yaml", bad / "weights.safetensors"
+
+    edited(config, bad, "adapter", rank=5)
+    fails("does not fit its spatime.yaml", "--model", bad)
+    edited(config, bad, None, format_version=99)
+    fails("upgrade spatime_ros", "--model", bad)
+    torch.save({"aggregator.camera_token": print}, tmp_path / "code.pth")
+    edited(config, bad, "geometry", weights=str(tmp_path / "code.pth"))
+    fails("it holds more than tensors", "--model", bad)
+
+    shutil.copy(config, bad)
+    save_file(dict(list(load_file(good / weights.name).items())[1:]), weights)
+    fails("is absent in the file", "--model", bad)
+    weights.write_bytes(weights.read_bytes()[:-100])
+    fails("copy the whole checkpoint again", "--model", bad)
+    fails("Cannot read", "--model", weights)

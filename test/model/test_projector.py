@@ -1,0 +1,27 @@
+import torch
+import torch.nn.functional as F
+
+from spatime_ros.model.projector import Projector
+
+
+def test_projector_follows_eq_5():
+    torch.manual_seed(0)
+    projector = Projector(geometry_width=6, hidden_width=5, llm_width=7, side=2)
+    for parameter in projector.parameters():
+        parameter.data.normal_()
+    grid = torch.randn(5, 5, 6)  # the last row and column are dropped
+    normed = grid / (grid.square().mean(dim=2, keepdim=True) + 1e-6).sqrt() * projector.norm.weight
+    cells = [
+        torch.cat([normed[r, c], normed[r, c + 1], normed[r + 1, c], normed[r + 1, c + 1]])
+        for r in (0, 2)
+        for c in (0, 2)
+    ]
+    expected = projector.fc2(F.gelu(projector.fc1(torch.stack(cells))))
+    torch.testing.assert_close(projector(grid[None])[0], expected)
+
+
+def test_fusion_adds_geometry_to_the_visual_tokens(model):
+    visual, geometry = torch.randn(4, 64), torch.randn(5, 5, 32)
+    added = model.fuse(visual, geometry) - visual
+    assert added.abs().mean() > 0.01
+    torch.testing.assert_close(added, model.projector(geometry[None])[0])

@@ -1,0 +1,1 @@
+"""Trains SpaTime. Run from a checkout; `spatime_ros` never imports it."""
