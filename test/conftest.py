@@ -1,9 +1,11 @@
+import math
 import os
 from pathlib import Path
 
 import pytest
 from tiny import as_if_trained, write_preset
 
+from spatime_ros.model import cpu_kernels
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.config import find_model
 from tools.private_dds import isolate_dds
@@ -29,6 +31,13 @@ def presets(tmp_path_factory):
 @pytest.fixture(params=["qwen", "smol"])
 def config(request, presets):
     return find_model(str(presets[request.param]))[0]
+
+
+@pytest.fixture(params=["fused", "products"])
+def attention(request, monkeypatch):
+    """Both ways to attend. A GPU always takes the first."""
+    if request.param == "fused":
+        monkeypatch.setattr(cpu_kernels, "FEWEST_QUERIES", math.inf)
 
 
 @pytest.fixture

@@ -36,6 +36,9 @@ if [[ $(cat "$workspace/made-for" 2>/dev/null) != "$ros $workspace" ]]; then
 fi
 echo "Installing the Python requirements (ROS 2: $ros). The first time takes some minutes."
 "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "${requirements[@]}"
+# For the tests alone. Where peft can see bitsandbytes it imports it, and that asks the hub for kernels.
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-deps --upgrade \
+  --target "$workspace/test-only" 'bitsandbytes>=0.48'
 
 if [[ $ros == wheels ]]; then
   # The wheels' CMake files name the Python and NumPy headers of the machine that built them.

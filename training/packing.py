@@ -102,7 +102,7 @@ class Tree:
         reply = self._layout.reply(State.RESPONSE, sample.answer)
         targets.text |= dict(enumerate(reply[1:], start=self._rows))
         self._add(Block.of_text(reply[:-1]), position)
-        self.runs.append(Run(slice(first_row, self._rows), prefix=slice(0, fork_row)))
+        self.runs.append(Run(slice(first_row, self._rows), prefix=fork_row))
         return targets
 
     def _trunk_reply(self, number: int) -> list[int]:

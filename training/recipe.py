@@ -1,6 +1,6 @@
 """What a training run does, as its YAML says it."""
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt, model_validator
 
 from spatime_ros.settings import Settings
 from training.losses import LossConfig
@@ -22,8 +22,14 @@ class Recipe(Settings):
     seed: int
     rooms: PositiveInt  # those with seeds 0, 1, 2, …
     room_seconds: PositiveInt
-    bf16: bool  # autocast; the weights stay in float32
+    bf16: bool  # for CPUs that have its instructions; trained weights stay in float32
     warm_up_steps: PositiveInt
     projector_rate: PositiveFloat  # as a share of the stage's learning rate
     stages: list[Stage]
     loss: LossConfig = LossConfig()
+
+    @model_validator(mode="after")
+    def _episodes_fit(self) -> "Recipe":
+        if not all(3 <= stage.seconds[0] <= stage.seconds[1] <= self.room_seconds for stage in self.stages):
+            raise ValueError("each stage's seconds must rise, from 3 or more to room_seconds or less")
+        return self

@@ -11,15 +11,16 @@ from safetensors.torch import save_file
 from torch import Tensor
 from tqdm import tqdm
 
-from spatime_ros.frames.frame import Pose, Rgb
+from spatime_ros.frames.frame import Rgb
 from spatime_ros.model.build import untrained_model
 from spatime_ros.model.config import MemoryConfig, ModelConfig
 from spatime_ros.model.geometry.cache import GeometryCache
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.scenes.rooms.render import render_room
-from spatime_ros.scenes.scene import Box, Scene
+from spatime_ros.scenes.scene import Scene
 from spatime_ros.stream.engine import Engine
 from spatime_ros.stream.question import Question
+from training.episodes import Walk
 from training.wordings import WORDINGS
 
 LABEL_EVERY = 6  # rounds
@@ -31,11 +32,9 @@ LABEL_TOKENS = 28
 class Room:
     """One frame a second."""
 
-    poses: list[Pose]
-    boxes: tuple[Box, ...]
+    walk: Walk
     visual: Tensor  # V_t, [seconds, tokens, width]
     geometry: Tensor | None  # G_t, [seconds, rows, columns, geometry width]
-    labels: dict[int, dict[str, str]]  # model-labelled answers to ordinary questions, by second
 
 
 def load_rooms(model: SpaTime, count: int, seconds: int, bf16: bool, folder: Path) -> list[Room]:
@@ -58,7 +57,7 @@ def _read(scene: Scene, file: Path, has_geometry: bool) -> Room:
         geometry = stored.get_tensor("geometry") if has_geometry else None
         labels = {int(second): json.loads(answers) for second, answers in stored.metadata().items()}
         poses = [frame.pose for frame in scene.frames() if frame.pose is not None]
-        return Room(poses, scene.boxes, stored.get_tensor("visual"), geometry, labels)
+        return Room(Walk(poses, scene.boxes, labels), stored.get_tensor("visual"), geometry)
 
 
 def _encode(model: SpaTime, teacher: Engine, scene: Scene, file: Path, rng: random.Random) -> None:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
+from peft.helpers import disable_input_dtype_casting
 from tqdm import tqdm
 
 from spatime_ros.errors import SpaTimeError
@@ -30,7 +31,7 @@ SAVE_EVERY = 50  # steps
 
 def train(recipe: Recipe, out: Path) -> None:
     torch.manual_seed(recipe.seed)
-    model = trainable_model(*find_model(recipe.model))
+    model = _prepare(recipe)
     rooms = load_rooms(model, recipe.rooms, recipe.room_seconds, recipe.bf16, out / "rooms")
     trained = {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
     groups = [
@@ -55,7 +56,7 @@ def train(recipe: Recipe, out: Path) -> None:
         for group in optimizer.param_groups:
             group["lr"] = rate * group["share"] * min(1, (step + 1) / recipe.warm_up_steps)
         rng = random.Random(f"{recipe.seed} {step}")  # by step, so that a resumed run draws the same trees
-        with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bf16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bf16), disable_input_dtype_casting(model):
             tree = _draw_tree(model, rng.choice(rooms), stage, rng)
             losses, on_time = question_losses(model, tree, recipe.loss)
         losses.mean().backward()
@@ -79,6 +80,15 @@ def train(recipe: Recipe, out: Path) -> None:
             save_checkpoint(model, out / "checkpoint", torch.float16)
 
 
+def _prepare(recipe: Recipe) -> SpaTime:
+    """Frozen weights in the dtype of the arithmetic, and trained ones in float32."""
+    model = trainable_model(*find_model(recipe.model), torch.bfloat16 if recipe.bf16 else torch.float32)
+    for parameter in model.parameters():
+        if parameter.requires_grad:
+            parameter.data = parameter.data.float()
+    return model
+
+
 def _schedule(recipe: Recipe) -> Iterator[tuple[Stage, float]]:
     for stage in recipe.stages:
         for rate in torch.linspace(*stage.learning_rate, stage.steps).tolist():
@@ -86,10 +96,11 @@ def _schedule(recipe: Recipe) -> Iterator[tuple[Stage, float]]:
 
 
 def _draw_tree(model: SpaTime, room: Room, stage: Stage, rng: random.Random) -> Tree:
-    episode = draw_episode(room, rng.randint(*stage.seconds), stage.questions, rng)
+    episode = draw_episode(room.walk, rng.randint(*stage.seconds), stage.questions, rng)
     frames = {
         number: model.fuse(
-            room.visual[second].float(), None if room.geometry is None else room.geometry[second]
+            room.visual[second].to(model.backbone.dtype),
+            None if room.geometry is None else room.geometry[second],
         )
         for number, second in episode.seconds.items()
     }

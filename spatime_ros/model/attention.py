@@ -14,6 +14,8 @@ from torch import Tensor, nn
 from torch.nn.attention.bias import causal_lower_right
 from transformers import AttentionInterface
 
+from spatime_ros.model.cpu_kernels import attend_by_products, prefers_products
+
 TREE_ATTENTION = "spatime_tree"
 
 KeysValues = tuple[Tensor, Tensor]
@@ -24,7 +26,7 @@ class Run:
     """Consecutive tokens of one dialogue within a pass."""
 
     rows: slice
-    prefix: slice | None = None  # rows of the same pass that precede it (training)
+    prefix: int = 0  # how many rows of the pass's first run precede it (training)
     cached: Sequence[KeysValues] = ()  # views of earlier passes, each [layers, kv_heads, tokens, head_dim]
     store: KeysValues | None = None  # where its own keys and values go, likewise
 
@@ -34,18 +36,20 @@ def tree_attention(
 ) -> tuple[Tensor, None]:
     """[1, heads, tokens, head_dim] → [1, tokens, heads, head_dim], as transformers expects."""
     layer: Any = module.layer_idx
+    lengths = [run.rows.stop - run.rows.start for run in runs]
+    # Under autocast, RoPE leaves queries and keys in float32.
+    queries, keys, values = (part.to(value.dtype).split(lengths, dim=2) for part in (query, key, value))
     outputs = []
-    for run in runs:
-        own = key[:, :, run.rows], value[:, :, run.rows]
-        past = [(keys[layer, None], values[layer, None]) for keys, values in run.cached]
-        if run.prefix is not None:
-            past.append((key[:, :, run.prefix], value[:, :, run.prefix]))
+    for run, own_query, own in zip(runs, queries, zip(keys, values, strict=True), strict=True):
+        past = [(cached[0][layer, None], cached[1][layer, None]) for cached in run.cached]
+        if run.prefix:
+            past.append((keys[0][:, :, : run.prefix], values[0][:, :, : run.prefix]))
         if run.store is not None:
             for destination, source in zip(run.store, own, strict=True):
                 destination[layer] = source[0]
         # The kernels' log-sum-exp has no gradient, so training pays for a copy of the past.
         attend = _attend_joined if torch.is_grad_enabled() else _attend_in_place
-        outputs.append(attend(query[:, :, run.rows], past, own).transpose(1, 2))
+        outputs.append(attend(own_query, past, own).transpose(1, 2))
     return torch.cat(outputs, dim=1), None
 
 
@@ -54,11 +58,19 @@ def _attend_joined(query: Tensor, past: list[KeysValues], own: KeysValues) -> Te
     key, value = (
         torch.cat(parts, dim=2).repeat_interleave(groups, dim=1) for parts in zip(*past, own, strict=True)
     )
-    return F.scaled_dot_product_attention(query, key, value, causal_lower_right(query.shape[2], key.shape[2]))
+    mask = causal_lower_right(query.shape[2], key.shape[2])
+    if query.device.type == "cpu":  # where this kernel's backward pass is quickest in float32
+        with torch.autocast("cpu", enabled=False):
+            return F.scaled_dot_product_attention(query.float(), key.float(), value.float(), mask).to(
+                query.dtype
+            )
+    return F.scaled_dot_product_attention(query, key, value, mask)
 
 
 def _attend_in_place(query: Tensor, past: list[KeysValues], own: KeysValues) -> Tensor:
     """Attends to each stretch of keys where it lies, then weighs each by its share of the softmax."""
+    if prefers_products(query):
+        return attend_by_products(query, [*past, own], causal=True)
     _, heads, tokens, dim = query.shape
     kv_heads = own[0].shape[1]
     key, value = (part.repeat_interleave(heads // kv_heads, dim=1) for part in own)

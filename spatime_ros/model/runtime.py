@@ -11,6 +11,7 @@ from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.build import random_model, trainable_model, untrained_model
 from spatime_ros.model.config import ModelConfig, RuntimeConfig
+from spatime_ros.model.cpu_kernels import pack_linears
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.model.speedups import compile_static_parts, quantize_decoder
 
@@ -39,6 +40,10 @@ def load_model(
     model.to(device)
     if runtime.compile:
         compile_static_parts(model)
+    elif device.type == "cpu":
+        for part in (model.backbone.decoder, *model.backbone.vision_blocks(), model.geometry):
+            if part is not None:
+                pack_linears(part)
     return model
 
 

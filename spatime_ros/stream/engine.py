@@ -99,8 +99,7 @@ class Engine:
         trunk.make_room(len(trunk_block.ids))
         trunk.begin(number)
 
-        frame = model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self.memory.geometry))
-        hidden = self.memory.advance([(trunk, trunk_block), *blocks.values()], frame)[1:]
+        hidden = self.memory.advance([(trunk, trunk_block), *blocks.values()], self._encode(rgb))[1:]
         self._round = number
         for branch, row in zip(blocks, hidden, strict=True):
             branch.hidden = row
@@ -142,6 +141,13 @@ class Engine:
         for number in range(3):
             self.step(number, np.zeros((48, 64, 3), np.uint8))
         self.reset()
+
+    def _encode(self, rgb: Rgb) -> Tensor:
+        model = self.model
+        return model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self.memory.geometry))
+
+    def _choose(self, probabilities: list[float]) -> State:
+        return State(int(np.argmax(probabilities)))
 
     def _asked(self, number: int) -> list[_Branch]:
         """The questions that round `number` serves, oldest first."""
@@ -199,7 +205,7 @@ class Engine:
             rows = [[0.0, 0.0, 1.0] if _due(branch, self._round) else [0.0, 1.0, 0.0] for branch in branches]
         feedback = {}
         for branch, probabilities in zip(branches, rows, strict=True):
-            state = State(int(np.argmax(probabilities)))
+            state = self._choose(probabilities)
             branch.reply = self._layout.reply(state)
             feedback[branch.ticket] = Feedback(self._round, state, tuple(probabilities))
         return feedback

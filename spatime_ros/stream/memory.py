@@ -20,14 +20,21 @@ from spatime_ros.stream.question import MAX_TOKENS, State
 ROUNDS_PER_PAGE = 5
 
 
+def rounds_per_page(layout: RoundFormat) -> int:
+    """More than ROUNDS_PER_PAGE if rounds are short, as a page must also fit the longest question."""
+    return max(ROUNDS_PER_PAGE, 1 + MAX_TOKENS // _longest_round(layout))
+
+
+def _longest_round(layout: RoundFormat) -> int:
+    return len(layout.round(LAST_ROUND, layout.reply(State.SILENCE), "?").ids)
+
+
 class Memory:
     def __init__(self, model: SpaTime, layout: RoundFormat, config: MemoryConfig, answer_tokens: int) -> None:
         self._model = model
         backbone, bounded = model.backbone, not config.unbounded
         opening = layout.opening()
-        round_tokens = len(
-            layout.round(LAST_ROUND, layout.reply(State.SILENCE), "?").ids
-        )  # the longest timestamp
+        round_tokens = _longest_round(layout)
         longest = len(opening.ids) + (config.window + 2) * round_tokens + MAX_TOKENS + answer_tokens
         if bounded and longest > backbone.context:
             most = config.window - math.ceil((longest - backbone.context) / round_tokens)
@@ -35,9 +42,8 @@ class Memory:
                 f"A window of {config.window} rounds does not fit the model's context of {backbone.context} "
                 f"tokens; set it to {most} or less."
             )
-        page_tokens = max(ROUNDS_PER_PAGE * round_tokens, round_tokens + MAX_TOKENS)
-        page_rounds = page_tokens // round_tokens
-        page_tokens += answer_tokens
+        page_rounds = rounds_per_page(layout)
+        page_tokens = max(page_rounds * round_tokens, round_tokens + MAX_TOKENS) + answer_tokens
         # The window's oldest and newest pages are both part full.
         trunk_pages = math.ceil(config.window / page_rounds) + 1
         self.trunk_pool = PagePool(backbone, page_tokens, trunk_pages if bounded else None)

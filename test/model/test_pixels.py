@@ -7,7 +7,7 @@ from tiny import picture
 from transformers.models.qwen2_vl.image_processing_pil_qwen2_vl import Qwen2VLImageProcessorPil
 from transformers.models.smolvlm.image_processing_pil_smolvlm import SmolVLMImageProcessorPil
 
-from spatime_ros.model.backbones.build import random_backbone
+from spatime_ros.model.backbones.build import load_backbone, random_backbone
 from spatime_ros.model.config import find_model
 from spatime_ros.model.hub import locate
 
@@ -40,3 +40,13 @@ def test_smol_pixels_equal_its_processors(size):
     )
     stock = processor(images=[[Image.fromarray(rgb)]], return_tensors="pt")["pixel_values"][0, 0]
     torch.testing.assert_close(pixels("small-untrained", rgb), stock, atol=1e-6, rtol=0)
+
+
+@torch.no_grad()
+def test_smol_visual_tokens_equal_the_stock_towers_below_its_native_size():
+    backbone = load_backbone(find_model("small-untrained")[0], torch.float32)
+    frame = backbone.pixels(picture(0))
+    ours = backbone.visual_tokens(frame)
+    backbone.vision.config._attn_implementation = "sdpa"
+    stock = backbone.connector(backbone.vision(frame[None]).last_hidden_state)[0]
+    torch.testing.assert_close(ours, stock, atol=2e-3, rtol=1e-4)

@@ -36,8 +36,9 @@ def streamed(model, warmed=lambda: None):
     return torch.cat([hidden for runs in passes for hidden in runs]).float().cpu()
 
 
-def relative_error(model, load):
-    exact = streamed(load(device="cpu"))
+def relative_error(model):
+    """Against the model as it was trained: unmerged, in float32 on the CPU."""
+    exact = streamed(as_if_trained(model.config))
     return (streamed(model) - exact).norm() / exact.norm()
 
 
@@ -47,16 +48,16 @@ def test_each_dtype_is_close_to_float32_on_the_cpu(load, device, dtype, toleranc
     model = load(device=device, dtype=dtype)
     assert {parameter.dtype for parameter in model.parameters()} == {getattr(torch, dtype)}
     assert not any(isinstance(module, LoraLayer) for module in model.modules())
-    assert relative_error(model, load) < tolerance
+    assert relative_error(model) < tolerance
 
 
 @on_each_device
 def test_quantized_weights_take_4_bits(load, device):
     pytest.importorskip("bitsandbytes")
-    dense, model = load(), load(device=device, quantize=True)
-    sizes = [m.backbone.decoder.layers[0].mlp.up_proj.weight.nbytes for m in (dense, model)]
-    assert sizes[0] == 8 * sizes[1]
-    assert 0 < relative_error(model, load) < 0.7  # random weights bear it badly; unrelated outputs give 1.4
+    model = load(device=device, quantize=True)
+    layer = model.backbone.decoder.layers[0].mlp.up_proj
+    assert 2 * layer.weight.nbytes == layer.in_features * layer.out_features
+    assert 0 < relative_error(model) < 0.7  # random weights bear it badly; unrelated outputs give 1.4
 
 
 @on_each_device

@@ -35,7 +35,7 @@ def test_a_frame_changes_nothing_before_it(model):
     assert same == [True, True, True, False, False]
 
 
-def test_each_open_question_gets_the_logits_that_it_gets_alone(model):
+def test_each_open_question_gets_the_logits_that_it_gets_alone(model, attention):
     hold_states(model)
     engine, passes = Engine(model), record_passes(model)
     together = run(engine, passes, QUESTIONS, range(8))

@@ -52,7 +52,7 @@ def stock_inputs(model):
 
 
 @pytest.fixture
-def streaming(model):
+def streaming(model, attention):
     model.geometry = None  # the stock model has none
     bias, passes = hold_states(model), record_passes(model)
     engine = Engine(model, answer_tokens=6)

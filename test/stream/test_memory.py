@@ -72,7 +72,7 @@ def plain_windowed_attention(model, rounds):
 
 
 @torch.no_grad()
-def test_ten_wraps_equal_plain_windowed_attention(model):
+def test_ten_wraps_equal_plain_windowed_attention(model, attention):
     rounds = 11 * WINDOW + 3
     streamed, reports = stream(model, MemoryConfig(window=WINDOW, geometry_window=2), rounds)
     expected = plain_windowed_attention(model, rounds)

@@ -1,0 +1,1 @@
+"""`spatime speed`: what a round costs in time and memory."""
