@@ -1,31 +1,46 @@
-"""Settings that are read from YAML and checked by name."""
+"""Settings: frozen dataclasses that are read from YAML or flags, and checked against their annotations.
 
+pydantic would do this, but a bare torch image lacks it, and `spatime speed` must run on one.
+"""
+
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-import pydantic
 import yaml
 
-from spatime_ros.errors import SpaTimeError, first_line
+from spatime_ros.errors import SpaTimeError
 
-T = TypeVar("T", bound="Settings")
+T = TypeVar("T")
 
 
-class Settings(pydantic.BaseModel):
-    """Immutable, and a misspelt key is an error."""
+@dataclass(frozen=True)
+class Rule:
+    wanted: str
+    holds: Callable[[Any], object]
 
-    model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
 
-    @classmethod
-    def checked(cls: type[T], values: Any, origin: object) -> T:
-        try:
-            return cls.model_validate(values)
-        except pydantic.ValidationError as error:
-            faults = "; ".join(
-                f"{'.'.join(map(str, fault['loc'])) or 'top level'}: {fault['msg']}"
-                for fault in error.errors()[:3]
-            )
-            raise SpaTimeError(f"Bad settings in {origin} ({faults}); correct them.") from error
+Count = Annotated[int, Rule("1 or more", lambda value: value >= 1)]
+Index = Annotated[int, Rule("0 or more", lambda value: value >= 0)]
+Positive = Annotated[float, Rule("more than 0", lambda value: 0 < value < math.inf)]
+_NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+
+
+def option(default: T, meaning: str) -> T:
+    """A field that users set by a flag or a ROS parameter."""
+    return field(default=default, metadata={"meaning": meaning})
+
+
+def checked(kind: type[T], values: Any, origin: object) -> T:
+    """A misspelt key is an error. So is a `ValueError` from the class's `__post_init__`."""
+    try:
+        return _convert(values, kind, "")
+    except ValueError as error:
+        raise SpaTimeError(f"In {origin}, {error}; correct it.") from error
 
 
 def read_yaml(path: Path) -> Any:
@@ -33,5 +48,49 @@ def read_yaml(path: Path) -> Any:
         with path.open("rb") as file:
             return yaml.safe_load(file)
     except (OSError, yaml.YAMLError) as error:
-        reason = " ".join(str(error).split()) or first_line(error)
+        reason = " ".join(str(error).split())
         raise SpaTimeError(f"Cannot read {path} ({reason}); give a readable YAML file.") from error
+
+
+def _convert(value: Any, kind: Any, name: str) -> Any:
+    def require(holds: object, wanted: str) -> None:
+        if not holds:
+            raise ValueError(f"{name or 'the content'} is {value!r:.60}, but must be {wanted}")
+
+    origin, inner = get_origin(kind), get_args(kind)
+    if kind is Any:
+        return value
+    if origin is Annotated:
+        converted = _convert(value, inner[0], name)
+        require(inner[1].holds(converted), inner[1].wanted)
+        return converted
+    if origin in (Union, UnionType):  # always X | None
+        return None if value is None else _convert(value, inner[0], name)
+    if origin is Literal:
+        require(value in inner, " or ".join(map(str, inner)))
+        return value
+    if origin is tuple:
+        require(isinstance(value, list | tuple), "a list")
+        kinds = inner[:1] * len(value) if inner[-1] is ... else inner
+        require(len(value) == len(kinds), f"a list of {len(kinds)}")
+        return tuple(_convert(item, kinds[at], f"{name}[{at}]") for at, item in enumerate(value))
+    if origin is dict:
+        require(isinstance(value, dict), "a mapping")
+        return value
+    if is_dataclass(kind):
+        require(isinstance(value, dict), "a mapping")
+        return _fill(value, kind, f"{name}." if name else "")
+    if kind in (int, float) and type(value) in (int, str):  # flags are text, and to YAML so is 1e-3
+        with suppress(ValueError):
+            value = kind(value)
+    require(type(value) is kind, _NAMES[kind])
+    return value
+
+
+def _fill(values: dict[str, Any], kind: Any, prefix: str) -> Any:
+    kinds = get_type_hints(kind, include_extras=True)
+    if unknown := [key for key in values if key not in kinds]:
+        raise ValueError(f"{prefix}{unknown[0]} is not one of {', '.join(kinds)}")
+    if missing := [f.name for f in fields(kind) if f.default is MISSING and f.name not in values]:
+        raise ValueError(f"{prefix}{missing[0]} is missing")
+    return kind(**{key: _convert(value, kinds[key], prefix + key) for key, value in values.items()})

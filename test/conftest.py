@@ -3,14 +3,13 @@ import os
 from pathlib import Path
 
 import pytest
-from tiny import as_if_trained, write_preset
+from tiny import ROOT, as_if_trained, write_preset
 
 from spatime_ros.model import cpu_kernels
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.config import find_model
 from tools.private_dds import isolate_dds
 
-ROOT = Path(__file__).resolve().parents[1]
 isolate_dds()
 
 

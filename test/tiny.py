@@ -1,6 +1,7 @@
 """Tiny random-weight versions of the real classes, stored as the hub would store them."""
 
 from dataclasses import astuple
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -9,10 +10,11 @@ from transformers import AutoConfig, AutoModelForImageTextToText, Dinov2Config, 
 
 from spatime_ros.model.backbones.build import FAMILIES
 from spatime_ros.model.build import trainable_model
-from spatime_ros.model.config import ModelConfig
+from spatime_ros.model.config import find_model
 from spatime_ros.model.geometry.build import random_geometry
 from spatime_ros.model.tokenizer import stand_in_tokenizer
 
+ROOT = Path(__file__).resolve().parents[1]
 SYSTEM_PROMPT = "Watch the stream."
 TEXT = {
     "hidden_size": 64,
@@ -27,6 +29,15 @@ TEXT = {
     "eos_token_id": 2,
 }
 VIT = {"width": 16, "depth": 1, "heads": 2, "native_size": 70}
+GEOMETRY = {
+    "frame_size": 70,
+    "vit": VIT,
+    "width": 16,
+    "heads": 2,
+    "pairs": 3,
+    "fused_pair": 1,
+    "projector_width": 24,
+}
 
 
 def write_preset(folder, family, tied=False, context=8192):
@@ -37,28 +48,26 @@ def write_preset(folder, family, tied=False, context=8192):
     text = TEXT | {"max_position_embeddings": context, "tie_word_embeddings": tied}
     architecture = (_qwen if family == "qwen" else _smol)(tokenizer, text)
     architecture |= {"model_type": kind, "tie_word_embeddings": tied}
-    config = ModelConfig(
-        format_version=1,
-        backbone={
+    preset = {
+        "format_version": 1,
+        "backbone": {
             "weights": str(folder / "backbone"),
             "frame_size": 70 if family == "qwen" else 64,
             "architecture": architecture,
         },
-        geometry={
-            "kind": "streamvggt" if family == "qwen" else "dinov2",
-            "weights": str(folder / "geometry"),
-            **{"frame_size": 70, "vit": VIT, "width": 16, "heads": 2},
-            **{"pairs": 3, "fused_pair": 1, "projector_width": 24},
-        },
-        adapter={
+        "geometry": GEOMETRY
+        | {"kind": "streamvggt" if family == "qwen" else "dinov2", "weights": str(folder / "geometry")},
+        "adapter": {
             "rank": 4,
             "alpha": 8,
             "dropout": 0,
             "embeddings": "full" if family == "qwen" else "state_rows",
         },
-        system_prompt=SYSTEM_PROMPT,
-    )
-    stock = AutoConfig.for_model(**config.backbone.model_dump()["architecture"])
+        "system_prompt": SYSTEM_PROMPT,
+    }
+    (folder / "tiny.yaml").write_text(yaml.safe_dump(preset))
+    config, _ = find_model(str(folder / "tiny.yaml"))
+    stock = AutoConfig.for_model(**architecture)
     AutoModelForImageTextToText.from_config(stock).save_pretrained(folder / "backbone")
     tokenizer.save(str(folder / "backbone" / "tokenizer.json"))
     if family == "qwen":
@@ -68,7 +77,6 @@ def write_preset(folder, family, tied=False, context=8192):
     else:
         dino = Dinov2Config(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, image_size=70)
         Dinov2Model(dino).save_pretrained(folder / "geometry")
-    (folder / "tiny.yaml").write_text(yaml.safe_dump(config.model_dump(mode="json")))
     return folder / "tiny.yaml"
 
 

@@ -1,26 +1,28 @@
 """The training objective (Eq. 3 and 6 to 12), for one question."""
 
 import math
+from dataclasses import dataclass
 
 import torch
 import torch.nn.functional as F
-from pydantic import Field
 from torch import Tensor
 
 from spatime_ros.benchmark.questions import Channel
-from spatime_ros.settings import Settings
 from spatime_ros.stream.question import State
 
 LEAST_MASS = 1e-4  # below it, Eq. 9 falls back to the last round
 
 
-class LossConfig(Settings):
+@dataclass(frozen=True, kw_only=True)
+class LossConfig:
     """The defaults are the paper's."""
 
     gamma: float = 2.0
     time_weight: float = 3.0  # λ_time
     delta: float = 0.2
-    channel_weights: dict[Channel, float] = Field(default={"future": 1, "current": 0, "past": 0})  # w_τ
+    future: float = 1.0  # w_τ, for each channel
+    current: float = 0.0
+    past: float = 0.0
 
 
 def class_weights(states: Tensor) -> Tensor:
@@ -54,4 +56,4 @@ def time_loss(state_logits: Tensor, answer_round: int, channel: Channel, config:
     """Eq. 10 and 11."""
     error = (response_time(state_logits) - answer_round) / len(state_logits)
     huber = F.huber_loss(error, torch.zeros_like(error), delta=config.delta)
-    return config.time_weight * config.channel_weights[channel] * huber
+    return config.time_weight * getattr(config, channel) * huber

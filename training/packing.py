@@ -10,20 +10,21 @@ from torch import Tensor
 from spatime_ros.benchmark.questions import Sample
 from spatime_ros.model.attention import Run
 from spatime_ros.model.spatime import SpaTime
-from spatime_ros.settings import Settings
+from spatime_ros.settings import Index
 from spatime_ros.stream.protocol import Block, RoundFormat, embed_block
 from spatime_ros.stream.question import State
 
 
-class Thinning(Settings):
+@dataclass(frozen=True, kw_only=True)
+class Thinning:
     """The most of a tree to compute; None is all. What stays keeps its true position.
 
     Timing can be learnt from a fraction of the tokens, at a fraction of the cost.
     """
 
-    frame_tokens: int | None = None
-    trunk_rounds: int | None = None
-    standby_rounds: int | None = None  # of each branch, besides its asking round
+    frame_tokens: Index | None = None
+    trunk_rounds: Index | None = None
+    standby_rounds: Index | None = None  # of each branch, besides its asking round
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Tree:
         model: SpaTime,
         frames: Mapping[int, Tensor],
         samples: Sequence[Sample],
-        thinning: Thinning = Thinning(),  # noqa: B008 (immutable)
+        thinning: Thinning = Thinning(),
         rng: random.Random | None = None,
     ) -> None:
         self._model, self._layout, self._frames = model, RoundFormat(model), frames

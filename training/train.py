@@ -19,7 +19,7 @@ from spatime_ros.model.build import trainable_model
 from spatime_ros.model.checkpoint import save_checkpoint
 from spatime_ros.model.config import find_model
 from spatime_ros.model.spatime import SpaTime
-from spatime_ros.settings import read_yaml
+from spatime_ros.settings import checked, read_yaml
 from training.episodes import draw_episode
 from training.objective import question_losses
 from training.packing import Tree
@@ -113,7 +113,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the run's folder")
     arguments = parser.parse_args()
     try:
-        train(Recipe.checked(read_yaml(arguments.recipe), arguments.recipe), arguments.out)
+        train(checked(Recipe, read_yaml(arguments.recipe), arguments.recipe), arguments.out)
     except SpaTimeError as error:
         sys.exit(str(error))
 

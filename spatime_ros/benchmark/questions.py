@@ -13,8 +13,7 @@ from typing import Literal
 import numpy as np
 
 from spatime_ros.frames.frame import Pose
-from spatime_ros.frames.rounds import sample_rounds
-from spatime_ros.scenes.scene import Box, Scene
+from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
 
 Channel = Literal["future", "current", "past"]  # Sec. 5.4
@@ -55,10 +54,6 @@ class Sample:
     answer_round: int
     answer: str  # a number, or the right option's letter
     channel: Channel
-
-
-def round_poses(scene: Scene) -> dict[int, Pose]:
-    return {number: frame.pose for number, frame in sample_rounds(scene.frames()) if frame.pose is not None}
 
 
 def displacement(start: Pose, end: Pose) -> float:

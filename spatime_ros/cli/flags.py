@@ -1,24 +1,25 @@
 """Flags that several commands share."""
 
 import argparse
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from spatime_ros.settings import Settings
+from spatime_ros.stream.options import EngineOptions
 
 
-def add_options(parser: argparse.ArgumentParser, options: type[Settings]) -> None:
-    """A flag for each field. pydantic converts and checks the values."""
-    for name, field in sorted(options.model_fields.items(), key=lambda item: item[0] != "model"):
-        flag = f"--{name.replace('_', '-')}"
-        if field.annotation is bool:
-            parser.add_argument(flag, action="store_true", default=None, help=field.description)
+def add_options(parser: argparse.ArgumentParser, options: type[EngineOptions]) -> None:
+    """A flag for each field. The values are checked later, as settings."""
+    for field in sorted(fields(options), key=lambda field: field.name != "model"):
+        flag, meaning = f"--{field.name.replace('_', '-')}", field.metadata["meaning"]
+        if field.type is bool:
+            parser.add_argument(flag, action="store_true", default=None, help=meaning)
         else:
-            parser.add_argument(flag, help=f"{field.description} (default: {field.default})")
+            parser.add_argument(flag, help=f"{meaning} (default: {field.default})")
 
 
-def given_options(arguments: argparse.Namespace, options: type[Settings]) -> dict[str, Any]:
-    return {name: value for name in options.model_fields if (value := getattr(arguments, name)) is not None}
+def given_options(arguments: argparse.Namespace, options: type[EngineOptions]) -> dict[str, Any]:
+    return {f.name: value for f in fields(options) if (value := getattr(arguments, f.name)) is not None}
 
 
 def add_source(parser: argparse.ArgumentParser) -> None:

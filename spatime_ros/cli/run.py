@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from spatime_ros.cli.flags import add_options, add_source, given_options
 from spatime_ros.errors import SpaTimeError
+from spatime_ros.settings import checked
 from spatime_ros.stream.options import EngineOptions
 from spatime_ros.stream.question import Question
 
@@ -37,7 +38,7 @@ def execute(arguments: argparse.Namespace) -> int:
 
     from spatime_ros.scenes.source import open_source
 
-    options = EngineOptions.checked(given_options(arguments, EngineOptions), "the flags")
+    options = checked(EngineOptions, given_options(arguments, EngineOptions), "the flags")
     questions = [
         Question(text, ask_round=_round(seconds), answer_on_timeout=arguments.answer_on_timeout)
         for seconds, text in arguments.ask

@@ -2,10 +2,12 @@
 
 import argparse
 import json
+from dataclasses import asdict
 
 from spatime_ros.cli.flags import add_options, given_options
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.config import find_model
+from spatime_ros.settings import checked
 from spatime_ros.stream.options import EngineOptions
 
 
@@ -18,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(arguments: argparse.Namespace) -> int:
-    options = EngineOptions.checked(given_options(arguments, EngineOptions), "the flags")
+    options = checked(EngineOptions, given_options(arguments, EngineOptions), "the flags")
     config, checkpoint = find_model(options.model)
     memory = options.memory(config.memory)
     if memory.unbounded:
@@ -45,7 +47,7 @@ def execute(arguments: argparse.Namespace) -> int:
             "dtype": str(model.backbone.dtype).removeprefix("torch."),
             "quantize": options.quantize,
             "compile": options.compile,
-            "memory": memory.model_dump(),
+            "memory": asdict(memory),
         }
         print(json.dumps(setting | figures))
     else:

@@ -1,6 +1,7 @@
 """A checkpoint is a folder: `spatime.yaml`, and in `weights.safetensors` all that no hub model supplies."""
 
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
@@ -24,7 +25,7 @@ def save_checkpoint(model: SpaTime, folder: Path, dtype: torch.dtype | None = No
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         save_file(tensors, Path(scratch, WEIGHTS_FILE))
-        config = yaml.safe_dump(model.config.model_dump(mode="json"), sort_keys=False)
+        config = yaml.safe_dump(asdict(model.config), sort_keys=False)
         Path(scratch, CONFIG_FILE).write_text(config, encoding="utf-8")
         for name in (WEIGHTS_FILE, CONFIG_FILE):  # the config last: it is what makes the folder a checkpoint
             Path(scratch, name).replace(folder / name)

@@ -1,63 +1,77 @@
 """Everything that shapes a model's input. Presets and checkpoints store it as YAML."""
 
+import re
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import Field, NonNegativeInt, PositiveInt
+from typing import Annotated, Any, Literal
 
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.settings import Settings, read_yaml
+from spatime_ros.settings import Count, Index, Rule, checked, option, read_yaml
 
 FORMAT_VERSION = 1
 PRESETS = Path(__file__).parent / "presets"
 CONFIG_FILE = "spatime.yaml"  # what makes a folder a checkpoint
 
+Device = Annotated[
+    str, Rule("auto, cpu, cuda or cuda:N", re.compile(r"auto|cpu|cuda(:[0-9]|:[1-9][0-9])?").fullmatch)
+]
 
-class BackboneConfig(Settings):
+
+@dataclass(frozen=True, kw_only=True)
+class BackboneConfig:
     weights: str  # a hub id or a folder
-    frame_size: PositiveInt  # frames are stretched to this square, then trimmed to whole tokens
+    frame_size: Count  # frames are stretched to this square, then trimmed to whole tokens
     architecture: dict[str, Any] | None = None  # a transformers config, for building with no download
 
 
-class VitConfig(Settings):
+@dataclass(frozen=True, kw_only=True)
+class VitConfig:
     """The DINOv2 that embeds patches."""
 
-    width: PositiveInt
-    depth: PositiveInt
-    heads: PositiveInt
-    native_size: PositiveInt = 518  # the side, in pixels, that its position embedding was trained at
+    width: Count
+    depth: Count
+    heads: Count
+    native_size: Count = 518  # the side, in pixels, that its position embedding was trained at
 
 
-class GeometryConfig(Settings):
+@dataclass(frozen=True, kw_only=True)
+class GeometryConfig:
     # `streamvggt`: `weights` holds the whole encoder. `dinov2`: it holds the patch embedding alone, and the
     # frame and global blocks belong to our checkpoint.
     kind: Literal["streamvggt", "dinov2"]
     weights: str
-    frame_size: PositiveInt
+    frame_size: Count
     vit: VitConfig
-    width: PositiveInt
-    heads: PositiveInt
-    pairs: PositiveInt  # pairs of a frame block and a global block
-    fused_pair: NonNegativeInt  # the pair whose output is fused; later ones are never built
-    projector_width: PositiveInt
+    width: Count
+    heads: Count
+    pairs: Count  # pairs of a frame block and a global block
+    fused_pair: Index  # the pair whose output is fused; later ones are never built
+    projector_width: Count
+
+    def __post_init__(self) -> None:
+        if self.fused_pair >= self.pairs:
+            raise ValueError(f"geometry.fused_pair is {self.fused_pair}, but must be below {self.pairs}")
 
 
-class AdapterConfig(Settings):
-    rank: PositiveInt
-    alpha: PositiveInt
-    dropout: float = Field(ge=0, lt=1)
+@dataclass(frozen=True, kw_only=True)
+class AdapterConfig:
+    rank: Count
+    alpha: Count
+    dropout: Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
     # Train the embedding and the head whole, as the paper does, or only their three state-token rows.
     embeddings: Literal["full", "state_rows"]
 
 
-class MemoryConfig(Settings):
-    window: PositiveInt = 60  # past rounds that the language model sees
-    geometry_window: PositiveInt = 7  # past frames that geometry sees, besides the stream's first
-    pool: PositiveInt = 224  # rounds that all open questions may hold together
+@dataclass(frozen=True, kw_only=True)
+class MemoryConfig:
+    window: Count = 60  # past rounds that the language model sees
+    geometry_window: Count = 7  # past frames that geometry sees, besides the stream's first
+    pool: Count = 252  # rounds that all open questions may hold together
     unbounded: bool = False  # keep everything, as the paper does
 
 
-class ModelConfig(Settings):
+@dataclass(frozen=True, kw_only=True)
+class ModelConfig:
     format_version: Literal[1]
     backbone: BackboneConfig
     geometry: GeometryConfig | None  # None is the Streamo baseline
@@ -67,17 +81,16 @@ class ModelConfig(Settings):
     state_tokens: tuple[str, str, str] = ("</Silence>", "</Standby>", "</Response>")
 
 
-class RuntimeConfig(Settings):
+@dataclass(frozen=True, kw_only=True)
+class RuntimeConfig:
     """How a model runs on this machine. No checkpoint stores it."""
 
-    device: str = Field(
-        default="auto", pattern=r"^(auto|cpu|cuda(:(0|[1-9]\d*))?)$", description="auto, cpu, cuda or cuda:N"
+    device: Device = option("auto", "auto, cpu, cuda or cuda:N")
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = option(
+        "auto", "auto (the fastest on the device), float32, bfloat16 or float16"
     )
-    dtype: Literal["auto", "float32", "bfloat16", "float16"] = Field(
-        default="auto", description="auto (the fastest on the device), float32, bfloat16 or float16"
-    )
-    quantize: bool = Field(default=False, description="hold the language model's weights in 4 bits")
-    compile: bool = Field(default=False, description="compile the encoders and MLPs with torch.compile")
+    quantize: bool = option(False, "hold the language model's weights in 4 bits")
+    compile: bool = option(False, "compile the encoders and MLPs with torch.compile")
 
 
 def preset_names() -> list[str]:
@@ -112,4 +125,4 @@ def _read(path: Path) -> ModelConfig:
             f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}; "
             "upgrade spatime_ros."
         )
-    return ModelConfig.checked(values, path)
+    return checked(ModelConfig, values, path)

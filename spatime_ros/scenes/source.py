@@ -1,9 +1,11 @@
 """Opens whatever the user names as a source of frames."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from spatime_ros.errors import SpaTimeError
+from spatime_ros.frames.frame import SECOND
 from spatime_ros.scenes.bag import is_bag, open_bag
 from spatime_ros.scenes.images import open_images
 from spatime_ros.scenes.scene import Scene
@@ -16,6 +18,14 @@ def open_source(path: Path, fps: float = 1.0, topic: str | None = None) -> Scene
 
     The first frame is decoded here, so that a source which cannot work fails before a model is loaded.
     """
+    scene = _open(path, fps, topic)
+    if (first := next(scene.frames()).stamp) > 0:
+        return scene
+    # To ROS a stamp of zero means none, so such a recording starts at 1 s, as videos do.
+    return replace(scene, frames=lambda: (replace(f, stamp=f.stamp - first + SECOND) for f in scene.frames()))
+
+
+def _open(path: Path, fps: float, topic: str | None) -> Scene:
     if not 0 < fps < math.inf:
         raise SpaTimeError(f"{path} cannot be read at {fps} frames a second; give --fps a positive number.")
     try:

@@ -147,6 +147,11 @@ class Engine:
         return model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self.memory.geometry))
 
     def _choose(self, probabilities: list[float]) -> State:
+        if np.isnan(probabilities).any():
+            raise StreamError(
+                ErrorCode.INFERENCE_FAILED,
+                "The model's numbers overflowed; choose the dtype bfloat16 or float32.",
+            )
         return State(int(np.argmax(probabilities)))
 
     def _asked(self, number: int) -> list[_Branch]:

@@ -13,6 +13,10 @@ from spatime_ros.stream.question import ErrorCode, Feedback, Result, StreamError
 log = logging.getLogger(__name__)
 
 PASSED = "The stream is already past ask_at; leave it zero, and name the past time in the question."
+FURTHEST_AHEAD = 3600  # rounds
+WRONG_CLOCK = (
+    "ask_at is over an hour after the camera's stamps; take it from the camera's clock, or leave it zero."
+)
 
 
 class LiveStream:
@@ -38,6 +42,8 @@ class LiveStream:
             due = frame.number if goal.ask_at is None else round_at(goal.ask_at - frame.stream_start)
             if due < 0:
                 self.end(goal, ErrorCode.ASK_TIME_PASSED, PASSED)
+            elif due > frame.number + FURTHEST_AHEAD:
+                self.end(goal, ErrorCode.INVALID_GOAL, WRONG_CLOCK)
             elif due <= frame.number:
                 self._tickets[goal] = self._engine.ask(goal.question)
         goals = self._asked()

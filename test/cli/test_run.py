@@ -4,9 +4,8 @@ import shutil
 import pytest
 import torch
 import yaml
-from conftest import ROOT
 from safetensors.torch import load_file, save_file
-from tiny import as_if_trained
+from tiny import ROOT, as_if_trained
 
 from spatime_ros.cli.main import main
 from spatime_ros.model.checkpoint import save_checkpoint

@@ -1,12 +1,12 @@
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import product
 
 import pytest
 import torch
-from conftest import ROOT
 from safetensors.torch import load_file, save_file
-from tiny import as_if_trained, hold_states, picture, record_passes, write_preset
+from tiny import ROOT, as_if_trained, hold_states, picture, record_passes, write_preset
 
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.build import trainable_model
@@ -46,8 +46,8 @@ def saved(tmp_path_factory):
     for family, tying, embeddings in KINDS:
         folder = tmp_path_factory.mktemp("checkpoint")
         config, _ = find_model(str(write_preset(folder, family, tied=tying == "tied")))
-        adapter = config.adapter.model_copy(update={"embeddings": embeddings})
-        model = as_if_trained(config.model_copy(update={"adapter": adapter}))
+        adapter = replace(config.adapter, embeddings=embeddings)
+        model = as_if_trained(replace(config, adapter=adapter))
         assert len(model.backbone.tables()) == (1 if tying == "tied" else 2)
         save_checkpoint(model, folder / "trained")
         before[family, tying, embeddings] = folder / "trained", streamed_logits(model)

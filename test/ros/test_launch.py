@@ -1,11 +1,11 @@
+from importlib.util import find_spec
+
 import pytest
 from ros_rig import image, new_namespace, running
 from sensor_msgs.msg import Image
 
-pytest.importorskip("launch_ros")
-pytest.importorskip("ros2launch")
 
-
+@pytest.mark.skipif(not find_spec("ros2launch"), reason="no ros2 launch")
 def test_the_launched_node_answers(presets):
     namespace = new_namespace()
     arguments = [f"model:={presets['smol']}", "image_topic:=camera/image_raw", f"namespace:={namespace}"]

@@ -78,10 +78,13 @@ def test_a_goal_stands_by_and_then_answers(rig, play):
     assert [message.round for message in rig.rounds] == [0, 1, 2, 3, 5, 6]
 
 
-def test_ask_at_waits_for_its_stamp_and_refuses_a_past_one(rig, play):
-    early, timed = (rig.ask("What is there?", ask_at=START + seconds * SECOND) for seconds in (-5, 2))
+def test_ask_at_waits_for_its_stamp_and_refuses_one_that_cannot_come(rig, play):
+    early, timed, distant = (
+        rig.ask("What is there?", ask_at=START + seconds * SECOND) for seconds in (-5, 2, 4000)
+    )
     play(0, 1, 2, 3)
     late = rig.ask("What is there?", ask_at=START + SECOND)
+    assert rig.result(distant).error_code == ErrorCode.INVALID_GOAL
     assert rig.result(timed).ask_round == 2
     assert rig.result(early).error_code == rig.result(late).error_code == ErrorCode.ASK_TIME_PASSED
 

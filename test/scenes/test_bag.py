@@ -55,7 +55,7 @@ def test_a_folder_and_its_bare_file_give_the_same_frames(tmp_path, storage, suff
 
 @pytest.mark.parametrize(
     ("stamps", "expected"),
-    [((0, 0, 0), [1000, 1001, 1002]), ((0, 1, 2), [0, 1, 2]), ((5, 6, 5.9, 7), [5, 6, 7])],
+    [((0, 0, 0), [1000, 1001, 1002]), ((0, 1, 2), [1, 2, 3]), ((5, 6, 5.9, 7), [5, 6, 7])],
     ids=["unstamped", "simulated", "overtaken"],
 )
 def test_stamps(tmp_path, stamps, expected):

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.scenes.source import open_source
@@ -49,3 +50,9 @@ def test_the_rate_must_be_positive(tmp_path, fps):
 def test_only_a_bag_has_topics(tmp_path):
     with pytest.raises(SpaTimeError, match="leave out --topic"):
         open_source(tmp_path, topic="/image")
+
+
+def test_stamps_that_start_at_zero_are_moved(tmp_path):
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
+    (tmp_path / "rgb.txt").write_text("0.0 a.png\n0.5 a.png\n")
+    assert [frame.stamp for frame in open_source(tmp_path).frames()] == [1_000_000_000, 1_500_000_000]

@@ -110,3 +110,11 @@ def test_refusals_have_a_code(model, question, code):
     with pytest.raises(StreamError) as refusal:
         engine.ask(question)
     assert refusal.value.code == code
+
+
+def test_overflow_is_an_error_and_not_silence(model):
+    hold_states(model)[0] = torch.inf
+    engine = Engine(model)
+    engine.ask(Question("Why?"))
+    with pytest.raises(StreamError, match="overflowed"):
+        engine.step(0, picture(0))

@@ -4,6 +4,7 @@ import logging
 import math
 import statistics
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -148,7 +149,7 @@ def _eight_vs_one(model: SpaTime, memory: MemoryConfig) -> float:
 def _with_room(model: SpaTime, memory: MemoryConfig, questions: int, rounds: int) -> MemoryConfig:
     """For questions that stay open for `rounds`. Each also has a pinned page and a part-filled one."""
     page = rounds_per_page(RoundFormat(model))
-    return memory.model_copy(update={"pool": questions * page * (math.ceil(rounds / page) + 2)})
+    return replace(memory, pool=questions * page * (math.ceil(rounds / page) + 2))
 
 
 def _percentiles(times: list[float]) -> dict[str, float]:

@@ -75,7 +75,7 @@ class Backbone(nn.Module, ABC):
 
     @abstractmethod
     def vision_blocks(self) -> Iterable[nn.Module]:
-        """The parts of the visual encoder that are worth compiling."""
+        """The visual encoder's transformer blocks."""
 
     def frame_positions(self) -> Tensor:
         """[3, side²]: each visual token's position, counted from the frame's first."""

@@ -1,5 +1,6 @@
 """Builds a backbone from published weights, or at random."""
 
+from copy import deepcopy
 from dataclasses import astuple
 
 import torch
@@ -44,7 +45,7 @@ def random_backbone(config: ModelConfig, dtype: torch.dtype) -> Backbone:
             "This model's YAML has no backbone.architecture; add one to build it with random weights."
         )
     family = _family(config.backbone.architecture["model_type"])
-    architecture = AutoConfig.for_model(**config.backbone.model_dump()["architecture"])
+    architecture = AutoConfig.for_model(**deepcopy(config.backbone.architecture))
     vlm = AutoModelForImageTextToText.from_config(architecture, dtype=dtype)
     tokenizer = stand_in_tokenizer([config.system_prompt, *astuple(family.chat)], family.controls)
     return family(vlm, StreamTokenizer(tokenizer, config.state_tokens), config.backbone.frame_size)

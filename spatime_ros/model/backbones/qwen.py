@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers.image_utils import OPENAI_CLIP_MEAN, OPENAI_CLIP_STD
-from transformers.vision_utils import get_vision_position_ids, get_vision_window_index
 
 from spatime_ros.frames.frame import Rgb
 from spatime_ros.model.backbones.base import Backbone, ChatFormat
+from spatime_ros.model.backbones.qwen_vision import QwenVision
 from spatime_ros.model.pixels import normalize, stretch
 from spatime_ros.model.tokenizer import StreamTokenizer
 
@@ -29,11 +29,12 @@ class Qwen(Backbone):
 
     def __init__(self, vlm: Any, tokenizer: StreamTokenizer, frame_size: int) -> None:
         super().__init__(vlm, tokenizer, frame_size)
-        self.vision = vlm.model.visual
-        self.side = frame_size // (self.vision.config.patch_size * self.vision.config.spatial_merge_size)
+        self.tower = vlm.model.visual.config
+        self.side = frame_size // (self.tower.patch_size * self.tower.spatial_merge_size)
+        self.vision = QwenVision(vlm.model.visual, self.side)
 
     def pixels(self, rgb: Rgb) -> Tensor:
-        config = self.vision.config
+        config = self.tower
         patch, merge = config.patch_size, config.spatial_merge_size
         kept = (
             self.side * merge * patch
@@ -45,22 +46,10 @@ class Qwen(Backbone):
         return cells.permute(2, 5, 3, 6, 0, 1, 4, 7).reshape((self.side * merge) ** 2, -1)
 
     def visual_tokens(self, pixels: Tensor) -> Tensor:
-        config = self.vision.config
-        merge = config.spatial_merge_size
-        # The layout is worked out on the CPU. From a grid on the GPU, every block would stop to read it back.
-        grid = torch.tensor([[1, self.side * merge, self.side * merge]])
-        order, window_ends = get_vision_window_index(grid, merge, config.window_size, config.patch_size)
-        return self.vision(
-            pixels,
-            grid_thw=grid,
-            position_ids=get_vision_position_ids(grid, merge).to(pixels.device, non_blocking=True),
-            window_index=order.to(pixels.device, non_blocking=True),
-            cu_window_seqlens=window_ends,
-        ).pooler_output
+        return self.vision(pixels)
 
     def vision_blocks(self) -> Iterable[nn.Module]:
-        # Not the attention, which splits its input by window sizes that it reads from a tensor.
-        return [part for block in self.vision.blocks for part in (block.norm1, block.norm2, block.mlp)]
+        return self.vision.blocks
 
     def frame_positions(self) -> Tensor:
         cell = torch.arange(self.side**2)

@@ -1,6 +1,5 @@
 """The transformer block of DINOv2 and StreamVGGT. Attribute names are the published checkpoint's."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 
 import torch
@@ -23,6 +22,16 @@ class LayerScale(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return x * self.gamma
+
+
+class Mlp(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.fc1 = nn.Linear(width, 4 * width)
+        self.fc2 = nn.Linear(4 * width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        return self.fc2(F.gelu(self.fc1(x)))
 
 
 class Attention(nn.Module):
@@ -54,9 +63,7 @@ class Block(nn.Module):
         self.attn = Attention(width, heads, qk_norm)
         self.ls1 = LayerScale(width)
         self.norm2 = nn.LayerNorm(width, eps=eps)
-        self.mlp = nn.Sequential(
-            OrderedDict(fc1=nn.Linear(width, 4 * width), gelu=nn.GELU(), fc2=nn.Linear(4 * width, width))
-        )
+        self.mlp = Mlp(width)
         self.ls2 = LayerScale(width)
 
     def forward(

@@ -1,11 +1,12 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
-from spatime_ros.model.config import GeometryConfig, find_model
+from spatime_ros.model.config import GeometryConfig, VitConfig, find_model
 from spatime_ros.model.geometry.aggregator import MEAN, SPECIAL, STD
 from spatime_ros.model.geometry.build import load_geometry, random_geometry
 from spatime_ros.model.geometry.cache import GeometryCache
@@ -24,12 +25,9 @@ def reference_config(vectors, weights, fused_pair=-1):
         kind="streamvggt",
         weights=str(weights),
         frame_size=sizes["img_size"],
-        vit={
-            "width": width,
-            "depth": sizes["vit_depth"],
-            "heads": sizes["vit_num_heads"],
-            "native_size": sizes["img_size"],
-        },
+        vit=VitConfig(
+            width=width, depth=sizes["vit_depth"], heads=sizes["vit_num_heads"], native_size=sizes["img_size"]
+        ),
         width=width,
         heads=sizes["num_heads"],
         pairs=sizes["depth"],
@@ -95,7 +93,7 @@ def test_full_size_matches_manifest(vectors):
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["key"].startswith("aggregator.")]
     paper = find_model("paper")[0].geometry
     with torch.device("meta"):
-        aggregator = random_geometry(paper.model_copy(update={"fused_pair": paper.pairs - 1}))
+        aggregator = random_geometry(replace(paper, fused_pair=paper.pairs - 1))
     ours = aggregator.state_dict(prefix="aggregator.")
     assert {key: ",".join(map(str, value.shape)) for key, value in ours.items()} == {
         row["key"]: row["shape"] for row in rows
