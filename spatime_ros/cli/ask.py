@@ -6,7 +6,7 @@ import time
 
 from spatime_ros.cli.flags import positive
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.stream.question import ErrorCode, State
+from spatime_ros.stream.question import ErrorCode, Question, State
 
 LOST = 5.0  # seconds without the server, after which a goal is given up
 
@@ -31,6 +31,7 @@ def execute(arguments: argparse.Namespace) -> int:
     from spatime_ros.ros.client import SpaTimeClient
     from spatime_ros.ros.context import ros_node, spin_until
 
+    question = Question(arguments.question, tuple(arguments.option))
     with ros_node("spatime_ask", arguments.ros_args) as node:
         client = SpaTimeClient(node, arguments.node)
         if not client.wait_until_ready(arguments.wait):
@@ -39,8 +40,8 @@ def execute(arguments: argparse.Namespace) -> int:
                 "and wait for it to be ready."
             )
         asking = client.ask(
-            arguments.question,
-            arguments.option,
+            question.text,
+            question.options,
             timeout=arguments.timeout,
             answer_on_timeout=arguments.answer_on_timeout,
             on_state=lambda state: print(

@@ -69,6 +69,10 @@ class MemoryConfig:
     pool: Count = 252  # rounds that all open questions may hold together
     unbounded: bool = False  # keep everything, as the paper does
 
+    def __post_init__(self) -> None:
+        if self.geometry_window > 1000:  # 135 GB for the paper's model
+            raise SpaTimeError(f"geometry_window is {self.geometry_window}; set it to 1000 or less.")
+
 
 @dataclass(frozen=True, kw_only=True)
 class ModelConfig:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import rclpy
+from rclpy.exceptions import NameValidationException
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -27,6 +28,8 @@ def ros_node(name: str, ros_args: Sequence[str] = (), **node_options: Any) -> It
     executor.add_node(node)
     try:
         yield node
+    except NameValidationException as error:
+        raise SpaTimeError(f"{' '.join(str(error).rstrip(' ^').split())}; correct the name.") from error
     finally:
         executor.shutdown()
         node.destroy_node()

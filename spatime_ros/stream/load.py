@@ -1,5 +1,8 @@
 """From a user's options to an engine."""
 
+import torch
+
+from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.config import find_model
 from spatime_ros.model.runtime import load_model
 from spatime_ros.stream.engine import Engine
@@ -8,4 +11,9 @@ from spatime_ros.stream.options import EngineOptions
 
 def load_engine(options: EngineOptions) -> Engine:
     config, checkpoint = find_model(options.model)
-    return Engine(load_model(config, checkpoint, options), options.memory(config.memory))
+    try:
+        return Engine(load_model(config, checkpoint, options), options.memory(config.memory))
+    except torch.OutOfMemoryError as error:
+        raise SpaTimeError(
+            "The GPU cannot hold the model and its caches; set quantize, or lower pool or window."
+        ) from error

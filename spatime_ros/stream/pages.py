@@ -1,10 +1,13 @@
 """Room for the language model's keys and values."""
 
+import math
 from dataclasses import dataclass
 
+import psutil
 import torch
 from torch import Tensor
 
+from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.backbones.base import Backbone
 
 
@@ -28,6 +31,11 @@ class PagePool:
         self._shape = (2, layers, kv_heads, page_tokens, head_dim)
         self._dtype, self._device = backbone.dtype, backbone.device
         self._limited = count is not None
+        needed = (count or 0) * math.prod(self._shape) * self._dtype.itemsize
+        if self._device.type == "cpu" and needed > (free := psutil.virtual_memory().available):
+            raise SpaTimeError(  # else the system would kill the process without a word
+                f"The cache needs {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free; lower pool or window."
+            )
         self._free = [self._allocate() for _ in range(count or 0)]
         self.in_use = 0
 

@@ -66,6 +66,8 @@ class Question:
             raise StreamError(
                 ErrorCode.INVALID_GOAL, "The question or one of its options is empty; give it some text."
             )
+        if re.search("[\ud800-\udfff]", "".join((self.text, *self.options))):  # how Python keeps stray bytes
+            raise StreamError(ErrorCode.INVALID_GOAL, "The question is not valid text; write it in UTF-8.")
         if len(self.options) > len(ascii_uppercase):
             raise StreamError(
                 ErrorCode.INVALID_GOAL, f"The question has {len(self.options)} options; give at most 26."

@@ -62,7 +62,20 @@ def test_unreadable_sources(fails, tmp_path):
     fails("walk.mp4", source=tmp_path / "walk.mp4")
 
 
-def test_bad_flags(fails):
+def test_a_damaged_frame_keeps_the_answers_before_it(presets, tmp_path, capfd):
+    folder = shutil.copytree(ROOT / "demo/walk/rgb", tmp_path / "frames")
+    damaged = sorted(folder.iterdir())[3]
+    damaged.write_bytes(b"not an image")
+    questions = ["--ask", "1", "What?", "--ask", "5", "What?"]
+    assert main(["run", str(folder), "--model", str(presets["smol"]), "--json", *questions]) == 1
+    before, after = map(json.loads, capfd.readouterr().out.splitlines())
+    assert before["answer_round"] == 1
+    assert damaged.name in after["error_msg"]
+
+
+def test_bad_flags(fails, presets):
+    fails("GB is free", "--model", presets["smol"], "--device", "cpu", "--pool", 10**12)
+    fails("1000 or less", "--model", presets["smol"], "--geometry-window", 10**6)
     fails("'soon' is not a stream time", "--ask", "soon", "What?")
     fails("window", "--window", "-1")
     fails("device", "--device", "gpu")

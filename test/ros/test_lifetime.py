@@ -3,6 +3,7 @@ import subprocess
 import pytest
 from ros_rig import SPATIME, image, in_namespace, new_namespace, running_node
 from sensor_msgs.msg import Image
+from tiny import ROOT
 
 from spatime_ros.stream.question import ErrorCode
 
@@ -33,11 +34,14 @@ def test_shutdown_ends_open_goals(presets):
         (["node", "--ros-args", "-p", "windw:=5"], "windw"),
         (["node", "--ros-args", "-p", "model:=smal"], "no model 'smal'"),
         (["ask", "Why?", "--wait", "0.5"], "No node serves"),
+        (["play", "demo/walk", "--image-topic", "my camera"], "Invalid topic name"),
         (["play", "nowhere"], "nowhere does not exist"),
     ],
 )
 def test_a_fault_gets_one_sentence(words, cause):
-    done = subprocess.run([*SPATIME, *words, *in_namespace(new_namespace())], capture_output=True, text=True)
+    done = subprocess.run(
+        [*SPATIME, *words, *in_namespace(new_namespace())], cwd=ROOT, capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert cause in done.stderr.splitlines()[-1]
     assert "Traceback" not in done.stderr

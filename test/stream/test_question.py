@@ -56,6 +56,7 @@ def test_options_are_lettered_once_and_give_their_value():
         ({"text": " \n"}, ErrorCode.INVALID_GOAL),
         ({"text": "Which?", "options": ("a", "")}, ErrorCode.INVALID_GOAL),
         ({"text": "Which?", "options": ("a",) * 27}, ErrorCode.INVALID_GOAL),
+        ({"text": "Caf\udce9?"}, ErrorCode.INVALID_GOAL),
         ({"text": "When?", "timeout": -1}, ErrorCode.INVALID_GOAL),
         ({"text": "x" * 2001}, ErrorCode.QUESTION_TOO_LONG),
     ],
