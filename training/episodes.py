@@ -14,7 +14,7 @@ KINDS = {
     "past": 3,
     "now": 0.5,
     "ago": 0.7,
-    "ahead": 1.5,
+    "ahead": 2.5,
     "ordinary": 3,
 }  # how often each is drawn
 FAMILIES = {"camera_displacement": 3, "camera_movement_direction": 1, "camera_obj_abs_dist": 1}
