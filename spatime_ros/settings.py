@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from types import UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -87,8 +88,13 @@ def _convert(value: Any, kind: Any, name: str) -> Any:
     return value
 
 
+@cache  # a training set has 130,000 records
+def _field_kinds(kind: Any) -> dict[str, Any]:
+    return get_type_hints(kind, include_extras=True)
+
+
 def _fill(values: dict[str, Any], kind: Any, prefix: str) -> Any:
-    kinds = get_type_hints(kind, include_extras=True)
+    kinds = _field_kinds(kind)
     if unknown := [key for key in values if key not in kinds]:
         raise ValueError(f"{prefix}{unknown[0]} is not one of {', '.join(kinds)}")
     if missing := [f.name for f in fields(kind) if f.default is MISSING and f.name not in values]:

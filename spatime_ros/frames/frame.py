@@ -30,6 +30,6 @@ class Frame:
     stamp: int  # nanoseconds
     read_rgb: Callable[[], Rgb]
     frame_id: str = "camera"
-    read_depth: Callable[[], Depth] | None = None
-    pose: Pose | None = None
-    intrinsics: Intrinsics | None = None
+    read_depth: Callable[[], Depth] | None = None  # the colour image's view, maybe at another resolution
+    pose: Pose | None = None  # None where tracking was lost
+    intrinsics: Intrinsics | None = None  # the colour image's

@@ -31,3 +31,5 @@ class Scene:
     name: str
     frames: Callable[[], Iterator[Frame]]
     boxes: tuple[Box, ...] = ()
+    floor_area: float | None = None  # square metres
+    dataset: str = ""  # scannet, arkitscenes or scannetpp, as the benchmarks name them

@@ -1,0 +1,102 @@
+"""What `spatime build` and `spatime replay` store. docs/formats.md explains each field."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, Literal, TypeVar
+
+from spatime_ros.benchmark.jsonl import read_json, read_records
+from spatime_ros.benchmark.questions import Channel
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.settings import Index, checked
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+MANIFEST, QUESTIONS, RUN = "benchmark.json", "questions.jsonl", "run.json"
+PREDICTIONS = "predictions*.jsonl"  # one file for each shard
+VSTI: Final = "StreamVSTI-Bench"
+VSI: Final = "StreamVSI-Bench"
+GENERATED: Final = "generated"
+
+Name = Literal["StreamVSTI-Bench", "StreamVSI-Bench", "generated"]
+Protocol = Literal["paper", "corrected"]
+# vsti-6042 is the paper's test set, with wrong labels in three families, and vsti-5736 its correction.
+Release = Literal["vsti-6042", "vsti-5736", "vsti-train", "vsi-5130", "vsi-train", "other", "generated"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """One question of a benchmark."""
+
+    id: str
+    scene: str
+    question_type: str
+    question: str
+    options: tuple[str, ...] = ()  # without letters; none if the answer is a number
+    answer: str  # a number, or the right option's letter
+    channel: Channel
+    ask_round: Index
+    answer_round: Index  # when the answer is due; never before ask_round
+    last_round: Index  # the scene's
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    format_version: int = FORMAT_VERSION
+    name: Name
+    protocol: Protocol
+    release: Release
+    seed: int
+    confirmed_by: str | None  # the model that checked visibility
+    source_questions: Index  # in the question files; 0 if generated
+    questions: Index
+    questions_sha256: str  # of the items, which ties predictions to their benchmark
+    scenes_wanted: Index
+    scenes_built: Index
+    dropped: dict[str, int]  # questions, by reason
+    failed_scenes: dict[str, str]  # each one's error
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction(Item):
+    format_version: int = FORMAT_VERSION
+    prediction: str
+    predicted_round: int  # -1 if there is no answer, not even a forced one
+    forced: bool  # the model never responded, and was made to in the last round
+    states: tuple[tuple[int, str], ...]  # each round's number and state, from the asking round on
+    oldest_round: int
+    error_code: int = 0
+    error_msg: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """How the predictions beside it were made."""
+
+    format_version: int = FORMAT_VERSION
+    benchmark: Manifest
+    benchmark_folder: str
+    model: str
+    trained: bool  # else the clock rule timed the answers
+    settings: dict[str, Any]  # all else that can change an answer
+
+
+def bag_of(benchmark: Path, scene: str) -> Path:
+    return benchmark / "scenes" / scene / "bag"
+
+
+def read_benchmark(folder: Path) -> tuple[Manifest, list[Item]]:
+    if not (folder / MANIFEST).is_file():
+        raise SpaTimeError(f"{folder} has no {MANIFEST}; name a folder that `spatime build` has finished.")
+    manifest = versioned(Manifest, read_json(folder / MANIFEST), folder / MANIFEST)
+    return manifest, [checked(Item, record, place) for place, record in read_records(folder / QUESTIONS)]
+
+
+def versioned(kind: type[T], record: Any, origin: object) -> T:
+    version = record.get("format_version") if isinstance(record, dict) else None
+    if version != FORMAT_VERSION:
+        raise SpaTimeError(
+            f"The format_version of {origin} is {version!r}, and this release reads {FORMAT_VERSION}; "
+            "give a file that spatime wrote, or upgrade spatime_ros."
+        )
+    return checked(kind, record, origin)
