@@ -1,23 +1,30 @@
-"""The colour images of a ROS bag as a scene. Needs no ROS."""
+"""A ROS bag's camera as a scene, with the depth, poses and intrinsics recorded beside it. Needs no ROS."""
 
+import math
+from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from rosbags import rosbag1, rosbag2
-from rosbags.typesys import Stores, get_typestore
-
-from spatime_ros.errors import SpaTimeError, first_line
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.frames.camera import size_of
 from spatime_ros.frames.decode import decode_message
-from spatime_ros.frames.frame import SECOND, Frame, Rgb
+from spatime_ros.frames.depth import decode_depth
+from spatime_ros.frames.frame import SECOND, Frame
+from spatime_ros.scenes.bag_file import IMAGES, first_messages, frame_of, messages, open_reader, stamp_of
+from spatime_ros.scenes.bag_poses import Poses
+from spatime_ros.scenes.bag_topics import Topics, find_topics, read_intrinsics
 from spatime_ros.scenes.scene import Scene
 from spatime_ros.scenes.topics import choose_topic
+from spatime_ros.scenes.track import Recent, nearest
 
-IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+T = TypeVar("T")
+
 ROS2_SUFFIXES = (".mcap", ".db3")
+WAIT = SECOND  # of log time, for an image's depth and pose to reach the recorder
+MOST_WAITING = 64  # images, whatever the log times do
 
 
 def is_bag(path: Path) -> bool:
@@ -31,76 +38,66 @@ def open_bag(path: Path, topic: str | None) -> Scene:
         raise SpaTimeError(
             f"{path} has no metadata.yaml; name one bag file in it, or run `ros2 bag reindex`."
         )
-    with _reader(path) as reader:
-        names = sorted({connection.topic for connection in reader.connections})
-        images = {name: message for name in names for _, message in islice(_images(reader, name), 1)}
-        chosen = choose_topic(path, names, images, topic)
+    with open_reader(path) as reader:
+        images = first_messages(reader, *IMAGES)
+        chosen = choose_topic(path, sorted({c.topic for c in reader.connections}), images, topic)
         # A simulator stamps its first frames zero, and its clock is far from the recorder's.
-        leads = (_stamp(m) - logged for logged, m in islice(_images(reader, chosen), 10) if _stamp(m))
-        lead = next(leads, 0)
-    _decode(path, chosen, images[chosen])
-    return Scene(path.resolve().name if path.is_dir() else path.stem, partial(_frames, path, chosen, lead))
+        opening = islice(messages(reader, [chosen], IMAGES), 10)
+        lead = next((stamp_of(m) - logged for _, logged, m in opening if stamp_of(m)), 0)
+        size = size_of(_decode(path, chosen, decode_message, images[chosen]))
+        topics = find_topics(reader, images, chosen, size)
+    return Scene(path.resolve().name if path.is_dir() else path.stem, partial(_frames, path, topics, lead))
 
 
-def _frames(path: Path, topic: str, lead: int) -> Iterator[Frame]:
+def _frames(path: Path, topics: Topics, lead: int) -> Iterator[Frame]:
     """`lead` is the camera's clock less the recorder's, in nanoseconds."""
+    waiting: deque[tuple[int, int, Any]] = deque()  # log time, stamp, image
+    depths, cameras, poses = Recent(2 * MOST_WAITING), Recent(2 * MOST_WAITING), Poses()
     latest = 0
-    with _reader(path) as reader:
-        for logged, message in _images(reader, topic):
-            stamp = _stamp(message) or max(logged + lead, 0)
-            if stamp < latest - SECOND:
+
+    def frame(stamp: int, image: Any) -> Frame:
+        depth = nearest(depths.rows, stamp)
+        return Frame(
+            stamp,
+            partial(_decode, path, topics.image, decode_message, image),
+            image.header.frame_id or Frame.frame_id,
+            None if depth is None else partial(_decode, path, topics.depth, decode_depth, depth),
+            poses.find(frame_of(image), stamp),
+            nearest(cameras.rows, stamp, math.inf) or topics.intrinsics,
+        )
+
+    with open_reader(path) as reader:
+        for topic, logged, message in messages(reader, topics.names()):
+            while waiting and (logged - waiting[0][0] >= WAIT or len(waiting) > MOST_WAITING):
+                yield frame(*waiting.popleft()[1:])
+            unstamped = max(logged + lead, 0)
+            if topic in topics.transforms:
+                for link in getattr(message, "transforms", ()):
+                    poses.add_transform(stamp_of(link) or unstamped, link, fixed=topic.endswith("_static"))
+                continue
+            stamp = stamp_of(message) or unstamped
+            if topic == topics.depth:
+                depths.add(stamp, message)
+            elif topic == topics.camera_info:
+                cameras.add(stamp, read_intrinsics(message, topics.image))
+            elif topic == topics.odometry:
+                poses.add_odometry(stamp, message)
+            elif topic == topics.pose:
+                poses.add_pose(stamp, message)
+            elif stamp < latest - SECOND:
                 raise SpaTimeError(
                     f"The stamps of {topic} in {path} jump back from {latest / SECOND:.1f} to "
                     f"{stamp / SECOND:.1f} s; split the bag there with `ros2 bag convert`."
                 )
-            if stamp >= latest:  # else it was overtaken on its way to the recorder
+            elif stamp >= latest:  # else it was overtaken on its way to the recorder
                 latest = stamp
-                yield Frame(
-                    stamp, partial(_decode, path, topic, message), message.header.frame_id or "camera"
-                )
+                waiting.append((logged, stamp, message))
+    while waiting:
+        yield frame(*waiting.popleft()[1:])
 
 
-@contextmanager
-def _reader(path: Path) -> Iterator[Any]:
+def _decode(path: Path, topic: str | None, decode: Callable[[Any], T], message: Any) -> T:
     try:
-        with (
-            rosbag1.Reader(path)
-            if path.is_file() and path.suffix == ".bag"
-            else rosbag2.Reader(path) as reader
-        ):
-            yield reader
-    except SpaTimeError:
-        raise
-    except (
-        Exception
-    ) as error:  # damage surfaces as the errors of SQLite, YAML, struct and three decompressors
-        raise SpaTimeError(
-            f"{path} is damaged or not a bag ({first_line(error)}); "
-            "copy it again, or repair it with `mcap recover`, `ros2 bag reindex` or `rosbag reindex`."
-        ) from None
-
-
-def _images(reader: Any, topic: str) -> Iterator[tuple[int, Any]]:
-    """The log time and message of each image on a topic."""
-    if connections := [c for c in reader.connections if c.topic == topic and c.msgtype in IMAGE_TYPES]:
-        for connection, logged, raw in reader.messages(connections):
-            yield logged, _deserializer(isinstance(reader, rosbag1.Reader))(raw, connection.msgtype)
-
-
-@cache
-def _deserializer(ros1: bool) -> Callable[[bytes, str], Any]:
-    """Images are the same in every distribution, so the bag's own definitions, if any, are not needed."""
-    if ros1:
-        return get_typestore(Stores.ROS1_NOETIC).deserialize_ros1
-    return get_typestore(Stores.ROS2_HUMBLE).deserialize_cdr
-
-
-def _stamp(message: Any) -> int:
-    return int(message.header.stamp.sec * SECOND + message.header.stamp.nanosec)
-
-
-def _decode(path: Path, topic: str, message: Any) -> Rgb:
-    try:
-        return decode_message(message)
+        return decode(message)
     except SpaTimeError as error:
         raise SpaTimeError(f"{path}, topic {topic}: {error}") from None

@@ -7,11 +7,12 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from spatime_ros.errors import SpaTimeError, first_line
 from spatime_ros.frames.decode import PILLOW_ERRORS, to_rgb
-from spatime_ros.frames.frame import SECOND, Frame, Rgb
+from spatime_ros.frames.frame import SECOND, Depth, Frame, Rgb
 from spatime_ros.scenes.scene import Scene
 
 SUFFIXES = {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
@@ -36,6 +37,16 @@ def read_rgb(path: Path) -> Rgb:
     """An image file, upright as a viewer shows it."""
     with open_image(path) as image:
         return to_rgb(ImageOps.exif_transpose(image))
+
+
+def read_depth(path: Path, scale: int = 1000) -> Depth:
+    """A 16-bit image of `scale` units a metre."""
+    with open_image(path) as image:
+        if not image.mode.startswith("I"):
+            raise SpaTimeError(
+                f"{path} is not a depth image; save it as a 16-bit PNG at {scale} units a metre."
+            )
+        return np.asarray(image, np.float32) / np.float32(scale)
 
 
 @contextmanager

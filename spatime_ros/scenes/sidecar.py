@@ -1,4 +1,4 @@
-"""scene.json: the intrinsics and labelled boxes that the TUM layout has no place for."""
+"""scene.json: the intrinsics, labelled boxes and floor area that the TUM layout has no place for."""
 
 import json
 from pathlib import Path
@@ -16,9 +16,9 @@ FORMAT_VERSION = 1
 SHAPES = {"center": (3,), "size": (3,), "axes": (3, 3)}
 
 
-def read_sidecar(folder: Path) -> tuple[Intrinsics | None, tuple[Box, ...]]:
+def read_sidecar(folder: Path) -> tuple[Intrinsics | None, tuple[Box, ...], float | None]:
     if not (path := folder / NAME).exists():
-        return None, ()
+        return None, (), None
     try:
         record = json.loads(path.read_bytes())
         if (version := record["format_version"]) != FORMAT_VERSION:
@@ -30,18 +30,23 @@ def read_sidecar(folder: Path) -> tuple[Intrinsics | None, tuple[Box, ...]]:
             Box(str(box["label"]), *(_numbers(box[key], shape) for key, shape in SHAPES.items()))
             for box in record.get("boxes", ())
         )
+        if (area := record.get("floor_area")) is not None and (area := float(_numbers(area, ()))) <= 0:
+            raise ValueError(f"floor_area is {area}")
         if (camera := record.get("intrinsics")) is None:
-            return None, boxes
-        return Intrinsics(*_numbers([camera[key] for key in Intrinsics._fields], (4,)).tolist()), boxes
+            return None, boxes, area
+        return Intrinsics(*_numbers([camera[key] for key in Intrinsics._fields], (4,)).tolist()), boxes, area
     except (KeyError, TypeError, ValueError) as error:
         cause = f"no {error} entry" if isinstance(error, KeyError) else first_line(error)
         raise SpaTimeError(f"{path} is malformed ({cause}); mend it as docs/sources.md shows.") from None
 
 
-def write_sidecar(folder: Path, intrinsics: Intrinsics | None, boxes: tuple[Box, ...]) -> None:
+def write_sidecar(
+    folder: Path, intrinsics: Intrinsics | None, boxes: tuple[Box, ...], floor_area: float | None = None
+) -> None:
     record = {
         "format_version": FORMAT_VERSION,
         "intrinsics": intrinsics._asdict() if intrinsics else None,
+        "floor_area": floor_area,
         "boxes": [
             {"label": box.label} | {key: getattr(box, key).round(6).tolist() for key in SHAPES}
             for box in boxes

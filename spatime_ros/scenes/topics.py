@@ -16,7 +16,7 @@ def choose_topic(bag: Path, topics: list[str], images: dict[str, Any], wanted: s
         )
     encodings = {name: m.encoding if hasattr(m, "encoding") else m.format for name, m in images.items()}
     listing = ", ".join(f"{name} ({encoding})" for name, encoding in encodings.items())
-    usable = [name for name, encoding in encodings.items() if not _is_depth(encoding)]
+    usable = [name for name, encoding in encodings.items() if not is_depth(encoding)]
     if wanted is not None:
         for name in usable:
             if name.lstrip("/") == wanted.lstrip("/"):
@@ -43,5 +43,5 @@ def _is_compressed_copy(name: str, raw: str, images: dict[str, Any]) -> bool:
     return hasattr(images[name], "format") and (name == f"{raw}/compressed" or same_moment)
 
 
-def _is_depth(encoding: str) -> bool:
+def is_depth(encoding: str) -> bool:
     return encoding.startswith(DEPTH_ENCODINGS) or "compressedDepth" in encoding

@@ -1,26 +1,25 @@
 """Reads the folder layout of the TUM RGB-D benchmark."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-import numpy as np
 from scipy.spatial.transform import Rotation
 
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.frames.frame import SECOND, Depth, Frame, Pose
-from spatime_ros.scenes.images import open_image, read_rgb
+from spatime_ros.frames.camera import to_pose
+from spatime_ros.frames.frame import SECOND, Frame
+from spatime_ros.scenes.images import read_depth, read_rgb
 from spatime_ros.scenes.scene import Scene
 from spatime_ros.scenes.sidecar import read_sidecar
+from spatime_ros.scenes.track import nearest
 
 T = TypeVar("T")
 
 DEPTH_SCALE = 5000  # units a metre
-TOLERANCE = SECOND // 50  # between a colour frame and its depth or pose, as in TUM's own tools
 
 
 def open_tum(folder: Path) -> Scene:
@@ -31,20 +30,20 @@ def open_tum(folder: Path) -> Scene:
     read_rgb(colours[0][1])
     depths = _read_list(folder / "depth.txt", "timestamp path", partial(_listed_file, folder))
     poses = _read_list(folder / "groundtruth.txt", "timestamp tx ty tz qx qy qz qw", _seven_numbers)
-    intrinsics, boxes = read_sidecar(folder)
+    intrinsics, boxes, floor_area = read_sidecar(folder)
 
     def frames() -> Iterator[Frame]:
         for stamp, path in colours:
-            depth, pose = _nearest(depths, stamp), _nearest(poses, stamp)
+            depth, pose = nearest(depths, stamp), nearest(poses, stamp)
             yield Frame(
                 stamp,
                 partial(read_rgb, path),
-                read_depth=partial(_read_depth, depth) if depth else None,
-                pose=_to_matrix(pose) if pose else None,
+                read_depth=partial(read_depth, depth, DEPTH_SCALE) if depth else None,
+                pose=to_pose(pose[:3], Rotation.from_quat(pose[3:])) if pose else None,
                 intrinsics=intrinsics,
             )
 
-    return Scene(folder.resolve().name, frames, boxes)
+    return Scene(folder.resolve().name, frames, boxes, floor_area)
 
 
 def _read_list(path: Path, form: str, parse: Callable[[str], T]) -> list[tuple[int, T]]:
@@ -75,22 +74,3 @@ def _seven_numbers(text: str) -> list[float]:
     if len(numbers) != 7 or not all(map(math.isfinite, numbers)) or not any(numbers[3:]):
         raise ValueError(text)
     return numbers
-
-
-def _nearest(rows: list[tuple[int, T]], stamp: int) -> T | None:
-    after = bisect_left(rows, stamp, key=lambda row: row[0])
-    close = [row for row in rows[max(after - 1, 0) : after + 1] if abs(row[0] - stamp) <= TOLERANCE]
-    return min(close, key=lambda row: abs(row[0] - stamp))[1] if close else None
-
-
-def _to_matrix(numbers: list[float]) -> Pose:
-    pose = np.eye(4)
-    pose[:3, 3], pose[:3, :3] = numbers[:3], Rotation.from_quat(numbers[3:]).as_matrix()
-    return pose
-
-
-def _read_depth(path: Path) -> Depth:
-    with open_image(path) as image:
-        if not image.mode.startswith("I"):
-            raise SpaTimeError(f"{path} is not a depth image; save it as a 16-bit PNG at 5000 units a metre.")
-        return np.asarray(image, np.float32) / np.float32(DEPTH_SCALE)

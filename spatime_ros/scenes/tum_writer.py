@@ -35,6 +35,6 @@ def write_tum(scene: Scene, folder: Path, depth_step: float = 1 / DEPTH_SCALE) -
             numbers = *frame.pose[:3, 3], *Rotation.from_matrix(frame.pose[:3, :3]).as_quat()
             lists["groundtruth"].append(" ".join([stamp, *(f"{number:.6f}" for number in numbers)]))
         intrinsics = frame.intrinsics or intrinsics
-    write_sidecar(folder, intrinsics, scene.boxes)
+    write_sidecar(folder, intrinsics, scene.boxes, scene.floor_area)
     for name, lines in lists.items():
         (folder / f"{name}.txt").write_text("\n".join(lines) + "\n")

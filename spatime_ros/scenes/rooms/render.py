@@ -74,7 +74,8 @@ def render_room(
     def frames() -> Iterator[Frame]:
         return map(frame, range(len(times)))
 
-    return Scene(f"room_{seed}", frames, tuple(piece.box for piece in layout.pieces))
+    boxes = tuple(piece.box for piece in layout.pieces)
+    return Scene(f"room_{seed}", frames, boxes, float(layout.size[:2].prod()))
 
 
 def _parts(piece: Piece, library: Path) -> Iterator[Part]:
