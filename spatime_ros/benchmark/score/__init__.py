@@ -1,0 +1,1 @@
+"""Turns predictions into the paper's tables. Needs neither torch nor ROS."""
