@@ -3,7 +3,9 @@
 import random
 from dataclasses import dataclass, replace
 
-from spatime_ros.benchmark.questions import DIRECTIONS, TEMPLATES, Sample, channel_of, make_sample
+from spatime_ros.benchmark.questions import Sample, make_sample
+from spatime_ros.benchmark.templates import TEMPLATES, channel_of
+from spatime_ros.benchmark.truth import DIRECTIONS
 from spatime_ros.frames.frame import Pose
 from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question

@@ -35,17 +35,12 @@ def write_records(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
     _replace(path, (json.dumps(record) + "\n" for record in records))
 
 
-def append_records(path: Path, records: Iterable[Mapping[str, Any]]) -> None:
-    with path.open("a", encoding="utf-8") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
-        file.flush()
-        os.fsync(file.fileno())
-
-
 def _replace(path: Path, lines: Iterable[str]) -> None:
     part = path.with_name(f".{path.name}.{os.getpid()}")
     with part.open("w", encoding="utf-8") as file:
         file.writelines(lines)
+        file.flush()
+        os.fsync(file.fileno())
     part.replace(path)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Final, Literal, TypeVar
 
 from spatime_ros.benchmark.jsonl import read_json, read_records
-from spatime_ros.benchmark.questions import Channel
+from spatime_ros.benchmark.templates import Channel
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.settings import Index, checked
 

@@ -36,3 +36,9 @@ def positive(text: str) -> float:
     if not 0 < (number := float(text)) < 2**31:  # ROS counts seconds in 32 bits
         raise argparse.ArgumentTypeError(f"{text} is not a number between 0 and 2^31")
     return number
+
+
+def count(text: str) -> int:
+    if not 0 < (number := int(text)) <= 10**6:
+        raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 to a million")
+    return number

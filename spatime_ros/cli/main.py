@@ -6,10 +6,13 @@ import os
 import sys
 from collections.abc import Sequence
 
-from spatime_ros.cli import ask, node, play, run, speed
+from spatime_ros.cli import ask, bag, build, node, play, replay, run, score, speed
 from spatime_ros.errors import SpaTimeError
 
-COMMANDS = {"run": run, "node": node, "play": play, "ask": ask, "speed": speed}
+COMMANDS = {
+    module.__name__.rpartition(".")[2]: module
+    for module in (run, node, play, ask, bag, build, replay, score, speed)
+}
 ROS_COMMANDS = ("node", "play", "ask")
 
 
@@ -35,6 +38,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return COMMANDS[arguments.command].execute(arguments)
     except SpaTimeError as error:
         print(f"spatime {arguments.command}: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:  # a full disk, or a folder that may not be written
+        print(f"spatime {arguments.command}: {error}; check the path and its disk.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

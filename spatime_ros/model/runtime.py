@@ -28,7 +28,6 @@ def load_model(
         with torch.device("cpu") if runtime.quantize else device:  # whole, it may not fit the card
             model = random_model(config, dtype)
     elif checkpoint is None:
-        log.warning("This model is untrained: the clock rule times its answers, and it has no geometry.")
         model = untrained_model(config, dtype)
     else:
         model = trainable_model(config, checkpoint, dtype)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from builtin_interfaces.msg import Duration, Time
+from rclpy.qos import QoSProfile
 from std_msgs.msg import Header
 
 from spatime_ros.action import AskSpatial
@@ -11,6 +12,8 @@ from spatime_ros.frames.frame import SECOND
 from spatime_ros.msg import Round, StreamState
 from spatime_ros.stream.events import Goal, GoalEnded, RoundFinished, RoundFrame, StateChosen
 from spatime_ros.stream.question import ErrorCode, Question, StreamError
+
+FEEDBACK_QOS = QoSProfile(depth=1000)  # a round sends a state for every open goal at once
 
 
 def nanoseconds(time: Time | Duration) -> int:

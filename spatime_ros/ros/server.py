@@ -9,7 +9,13 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from spatime_ros.action import AskSpatial
-from spatime_ros.ros.messages import feedback_message, read_goal, refusal_message, result_message
+from spatime_ros.ros.messages import (
+    FEEDBACK_QOS,
+    feedback_message,
+    read_goal,
+    refusal_message,
+    result_message,
+)
 from spatime_ros.stream.events import Goal, GoalEnded, StateChosen
 from spatime_ros.stream.options import NodeOptions
 from spatime_ros.stream.question import ErrorCode, StreamError
@@ -36,6 +42,7 @@ class AskServer:
             self._execute,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
+            feedback_pub_qos_profile=FEEDBACK_QOS,
         )
 
     def report(self, event: StateChosen | GoalEnded) -> None:

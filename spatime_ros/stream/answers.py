@@ -41,4 +41,5 @@ def write_answers(
             answers[dialogue] += block.ids
         if not (writing := [dialogue for dialogue, _ in blocks]):
             break
-    return [backbone.tokenizer.decode(ids) for ids in answers.values()]
+    # A ROS string ends at its first NUL.
+    return [backbone.tokenizer.decode(ids).replace("\0", "") for ids in answers.values()]

@@ -256,4 +256,5 @@ def _due(branch: _Branch, number: int) -> bool:
 
 
 def _timed_out(branch: _Branch, number: int) -> bool:
-    return number - branch.ask_round >= branch.question.timeout
+    """Whether no later round begins within the timeout."""
+    return number + 1 - branch.ask_round > branch.question.timeout

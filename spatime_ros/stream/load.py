@@ -1,5 +1,7 @@
 """From a user's options to an engine."""
 
+import logging
+
 import torch
 
 from spatime_ros.errors import SpaTimeError
@@ -8,9 +10,13 @@ from spatime_ros.model.runtime import load_model
 from spatime_ros.stream.engine import Engine
 from spatime_ros.stream.options import EngineOptions
 
+log = logging.getLogger(__name__)
+
 
 def load_engine(options: EngineOptions) -> Engine:
     config, checkpoint = find_model(options.model)
+    if checkpoint is None:
+        log.warning("This model is untrained: the clock rule times its answers, and it has no geometry.")
     try:
         return Engine(load_model(config, checkpoint, options), options.memory(config.memory))
     except torch.OutOfMemoryError as error:

@@ -1,0 +1,1 @@
+"""Makes streaming benchmarks from scenes (Sec. 5, Appendix C)."""

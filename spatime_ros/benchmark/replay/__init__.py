@@ -1,0 +1,1 @@
+"""Plays a benchmark to a model, and keeps its answers."""

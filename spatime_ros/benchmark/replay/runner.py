@@ -1,0 +1,86 @@
+"""One shard of a replay, from the benchmark's folder to predictions."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from spatime_ros.benchmark.records import GENERATED, Run, bag_of, read_benchmark
+from spatime_ros.benchmark.replay.needs import report_unbounded_needs
+from spatime_ros.benchmark.replay.passes import Driver, plan_passes, play_pass
+from spatime_ros.benchmark.replay.store import PredictionStore
+from spatime_ros.model.checkpoint import WEIGHTS_FILE
+from spatime_ros.model.config import find_model
+from spatime_ros.scenes.source import open_source
+from spatime_ros.stream.engine import Engine
+from spatime_ros.stream.load import load_engine
+from spatime_ros.stream.options import EngineOptions
+
+SPARE_ROUNDS = 30  # a question's pinned page and two part-full ones
+
+
+def replay(
+    benchmark: Path,
+    out: Path,
+    options: EngineOptions,
+    open_driver: Callable[[Engine], AbstractContextManager[Driver]],
+    max_goals: int = 8,
+    bounded: bool = False,
+    shard: tuple[int, int] = (1, 1),
+) -> int:
+    """The number of questions that it answered. The paper's benchmarks run unbounded unless `bounded`."""
+    manifest, items = read_benchmark(benchmark)
+    store = PredictionStore(out, manifest, *shard)
+    # A pass is always played whole, so a resumed run batches its questions as an unbroken one does.
+    passes = [items for items in plan_passes(items, max_goals, *shard) if any(map(store.lacks, items))]
+
+    config, checkpoint = find_model(options.model)
+    memory = options.memory(config.memory)
+    options = replace(
+        options,
+        unbounded=options.unbounded or (manifest.name != GENERATED and not bounded),
+        pool=options.pool or max_goals * (memory.window + SPARE_ROUNDS),  # no question crowds another out
+    )
+    engine = load_engine(options)
+    settings = _settings(options, engine, checkpoint)
+    folder, trained = str(benchmark.resolve()), engine.model.trained
+    store.begin(
+        Run(
+            benchmark=manifest,
+            benchmark_folder=folder,
+            model=options.model,
+            trained=trained,
+            settings=settings,
+        )
+    )
+    if passes and options.unbounded:
+        report_unbounded_needs(engine.model, passes)
+
+    total = sum(store.lacks(item) for items in passes for item in items)
+    with open_driver(engine) as driver, tqdm(desc="questions", total=total, disable=None) as bar:
+        for items in passes:
+            new = sum(map(store.lacks, items))
+            store.add(play_pass(driver, open_source(bag_of(benchmark, items[0].scene)), items))
+            bar.update(new)
+    return total
+
+
+def _settings(options: EngineOptions, engine: Engine, checkpoint: Path | None) -> dict[str, Any]:
+    config = engine.model.config
+    digest = hashlib.sha256(json.dumps(asdict(config)).encode())
+    if checkpoint is not None:
+        digest.update((checkpoint / WEIGHTS_FILE).read_bytes())
+    memory = options.memory(config.memory)
+    windows = {} if memory.unbounded else {"window": memory.window, "geometry_window": memory.geometry_window}
+    return {
+        "model_sha256": digest.hexdigest(),
+        "dtype": str(engine.model.backbone.dtype).removeprefix("torch."),
+        "quantize": options.quantize,
+        "unbounded": memory.unbounded,
+        **windows,
+    }

@@ -1,0 +1,150 @@
+"""Plays scenes into the real node one round at a time, so that no result depends on the machine's speed."""
+
+import logging
+import math
+import os
+import time
+import uuid
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+from std_srvs.srv import Trigger
+
+from spatime_ros.action import AskSpatial
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.frames.frame import SECOND
+from spatime_ros.frames.rounds import sample_rounds
+from spatime_ros.msg import Round
+from spatime_ros.ros.client import Asking, SpaTimeClient
+from spatime_ros.ros.context import ros_node, spin_until
+from spatime_ros.ros.messages import FEEDBACK_QOS
+from spatime_ros.ros.node import Service
+from spatime_ros.ros.player import SETTLE, image_message
+from spatime_ros.scenes.scene import Scene
+from spatime_ros.stream.engine import Engine
+from spatime_ros.stream.offline import Trace
+from spatime_ros.stream.options import NodeOptions
+from spatime_ros.stream.question import ErrorCode, Feedback, Question, Result, State
+
+DISCOVERY = 30  # seconds in which the two nodes must find each other
+
+
+@contextmanager
+def lockstep_node(engine: Engine, max_goals: int) -> Iterator["Lockstep"]:
+    """The node and its player share this process, so a kill leaves no model behind. They talk over DDS."""
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if os.environ.get("ROS_DISTRO") == "humble":
+        os.environ.setdefault("ROS_LOCALHOST_ONLY", "1")
+    logging.getLogger("spatime_ros.ros").setLevel(logging.WARNING)  # or each pass would announce its stream
+    namespace = f"/replay_{uuid.uuid4().hex}"  # shards, and a robot's own node, must not hear it
+    with ros_node("spatime", namespace=namespace) as server:
+        # However long a round takes, the camera is only waiting for it.
+        service = Service(server, engine, NodeOptions(max_goals=max_goals, camera_timeout=math.inf))
+        player = Node("player", namespace=namespace, context=server.context)
+        server.executor.add_node(player)
+        try:
+            yield Lockstep(player)
+        finally:
+            service.close()
+            player.destroy_node()
+
+
+class Lockstep:
+    def __init__(self, node: Node) -> None:
+        self._node, self._client = node, SpaTimeClient(node)
+        self._images = node.create_publisher(Image, "image", 10)
+        self._reset = node.create_client(Trigger, "spatime/reset")
+        self._finished: set[int] = set()
+        node.create_subscription(Round, "spatime/round", lambda done: self._finished.add(done.round), 10)
+        # Heard on the topic itself: rclpy's client drops feedback that its goal's result has overtaken.
+        self._feedback: dict[bytes, list[Feedback]] = defaultdict(list)
+        topic = "spatime/ask/_action/feedback"
+        node.create_subscription(AskSpatial.Impl.FeedbackMessage, topic, self._hear, FEEDBACK_QOS)
+
+        def connected() -> bool:
+            ready = self._client.wait_until_ready(0) and self._reset.service_is_ready()
+            return bool(ready and self._images.get_subscription_count())
+
+        self._spin_for(DISCOVERY, connected)
+        if not connected():
+            raise SpaTimeError(
+                "DDS does not connect the player to the node; check ROS's set-up, or use --offline."
+            )
+        self._spin_for(SETTLE, lambda: False)
+
+    def __call__(self, scene: Scene, questions: Sequence[Question]) -> list[Trace]:
+        """Each question must time out by the last round, as the node cannot be told that a stream is over."""
+        spin_until(self._node, self._reset.call_async(Trigger.Request()).done)
+        self._finished.clear()
+        self._feedback.clear()
+        askings: list[Asking] = []
+        for number, frame in sample_rounds(scene.frames()):
+            if number == 0:
+                askings = [self._ask(question, frame.stamp) for question in questions]
+            self._images.publish(image_message(frame))
+            spin_until(self._node, lambda: self._round_is_over(number, questions, askings))  # noqa: B023
+            if all(asking.result.done() for asking in askings):
+                return [
+                    Trace(q, self._states(a), _result(a)) for q, a in zip(questions, askings, strict=True)
+                ]
+        for asking in askings:
+            asking.cancel()
+        raise SpaTimeError(
+            f"A bag ends with round {number}, before its questions do; build the benchmark again."
+        )
+
+    def _ask(self, question: Question, stream_start: int) -> Asking:
+        """One at a time, so that the node always batches them in this order."""
+        asking = self._client.ask(
+            question.text,
+            question.options,
+            ask_at=stream_start + (question.ask_round or 0) * SECOND,
+            timeout=question.timeout,
+            answer_on_timeout=question.answer_on_timeout,
+        )
+        spin_until(self._node, asking.accepted.done)
+        return asking
+
+    def _round_is_over(self, number: int, questions: Sequence[Question], askings: Sequence[Asking]) -> bool:
+        """Feedback, results and `~/round` travel apart, and may arrive in any order."""
+        failed = all(a.result.done() for a in askings) and any(a.result.result().error_code for a in askings)
+        heard = all(_is_heard(number, q, a, self._states(a)) for q, a in zip(questions, askings, strict=True))
+        return heard and (number in self._finished or failed)  # a round that fails is never published
+
+    def _hear(self, message: AskSpatial.Impl.FeedbackMessage) -> None:
+        state = message.feedback.state
+        feedback = Feedback(state.round, State(state.state), tuple(state.probabilities))
+        self._feedback[bytes(message.goal_id.uuid)].append(feedback)
+
+    def _states(self, asking: Asking) -> list[Feedback]:
+        return self._feedback[bytes(asking.accepted.result().goal_id.uuid)]
+
+    def _spin_for(self, seconds: float, done: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + seconds
+        spin_until(self._node, lambda: done() or time.monotonic() > deadline)
+
+
+def _is_heard(number: int, question: Question, asking: Asking, states: list[Feedback]) -> bool:
+    latest = states[-1] if states else None
+    if asking.result.done():
+        return (latest.round if latest else -1) >= asking.result.result().answer_round
+    if number < (ask_round := question.ask_round or 0):
+        return True
+    waits = latest is not None and latest.round == number and latest.state != State.RESPONSE
+    return waits and number + 1 - ask_round <= question.timeout
+
+
+def _result(asking: Asking) -> Result:
+    message = asking.result.result()
+    return Result(
+        answer=message.answer,
+        ask_round=message.ask_round,
+        answer_round=message.answer_round,
+        oldest_round=message.oldest_round,
+        forced=message.forced,
+        error_code=ErrorCode(message.error_code),
+        error_msg=message.error_msg,
+    )

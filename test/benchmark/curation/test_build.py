@@ -1,0 +1,95 @@
+import json
+import shutil
+
+import pytest
+from layouts import write_scannet
+from PIL import Image
+from staging import sensor_rate
+from tiny import ROOT
+
+from spatime_ros.benchmark.records import bag_of, read_benchmark
+from spatime_ros.cli.main import main
+from spatime_ros.frames.rounds import sample_rounds
+from spatime_ros.scenes.source import open_source
+
+WALK = ROOT / "demo/walk"
+
+
+def build(*words):
+    return main(["build", *map(str, words)])
+
+
+@pytest.fixture
+def scenes(tmp_path):
+    for name in ("a", "b"):
+        shutil.copytree(WALK, tmp_path / "scenes" / name)
+    return tmp_path / "scenes"
+
+
+def test_a_seed_gives_the_same_benchmark_with_any_number_of_jobs(scenes, tmp_path):
+    assert build(scenes, tmp_path / "one", "--jobs", 1) == build(scenes, tmp_path / "two", "--jobs", 2) == 0
+    assert build(scenes, tmp_path / "other", "--jobs", 1, "--seed", 1) == 0
+    manifest, items = read_benchmark(tmp_path / "one")
+    assert (manifest, items) == read_benchmark(tmp_path / "two") != read_benchmark(tmp_path / "other")
+    assert (manifest.name, manifest.scenes_built, manifest.questions) == ("generated", 2, len(items))
+    assert Image.open(tmp_path / "one/scenes/a/overlays_1.jpg").width == 1600
+
+
+def test_a_bad_scene_is_reported_and_tried_again_while_good_ones_are_kept(scenes, tmp_path, capsys):
+    (scenes / "b/rgb/0007.jpg").write_bytes(b"")
+    assert build(scenes, tmp_path / "out", "--jobs", 1) == 0
+    assert "0007.jpg" in capsys.readouterr().err
+    assert list(read_benchmark(tmp_path / "out")[0].failed_scenes) == ["b"]
+
+    shutil.copy(WALK / "rgb/0007.jpg", scenes / "b/rgb")
+    (scenes / "a/rgb/0007.jpg").write_bytes(b"")  # it would fail, were it read again
+    assert build(scenes, tmp_path / "out", "--jobs", 1) == 0
+    manifest, items = read_benchmark(tmp_path / "out")
+    assert not manifest.failed_scenes and {item.scene for item in items} == {"a", "b"}
+
+
+def test_nothing_is_overwritten(scenes, tmp_path, capsys):
+    assert build(scenes / "a", scenes / "b") == 1  # OUT was forgotten
+    assert build(WALK, tmp_path / "out") == 0
+    assert build(WALK, tmp_path / "out", "--seed", 5) == 1
+    first, second = capsys.readouterr().err.splitlines()
+    assert "not empty" in first and "another seed" in second
+
+
+def test_a_scene_without_poses_says_what_it_lacks(tmp_path, capsys):
+    assert build(WALK / "rgb", tmp_path / "out") == 1
+    assert "poses" in capsys.readouterr().err
+
+
+def test_vsi_questions_are_counted_by_why_they_were_dropped(tmp_path, capsys):
+    label = open_source(WALK).boxes[0].label
+    asked = [("walk", label), ("walk", "zeppelin"), ("elsewhere", label)]
+    records = [
+        {"id": n, "scene_name": scene, "question_type": "object_counting", "ground_truth": "1"}
+        | {"question": f"How many {name}(s) are in this room?", "options": None}
+        for n, (scene, name) in enumerate(asked)
+    ]
+    (tmp_path / "q.json").write_text(json.dumps(records))
+    assert build(WALK, tmp_path / "out", "--questions", tmp_path / "q.json") == 0
+    manifest, (item,) = read_benchmark(tmp_path / "out")
+    assert (manifest.name, manifest.protocol, manifest.release, item.id) == (
+        "StreamVSI-Bench",
+        "paper",
+        "other",
+        "0",
+    )
+    assert (manifest.scenes_built, manifest.scenes_wanted, manifest.source_questions) == (1, 2, 3)
+    assert manifest.dropped == {"an object that it names has no box": 1, "its scene was not found": 1}
+    assert "1 dropped because its scene was not found" in capsys.readouterr().out
+
+
+def test_a_scannet_bag_holds_only_the_rounds_and_times_come_from_all_frames(tmp_path):
+    write_scannet(sensor_rate(open_source(WALK), "scene0001_00", 6), tmp_path / "scans/scene0001_00")
+    question = "Approximately how far (in meters) did the camera move between frame 4 and frame 16 of 32?"
+    record = {"id": 0, "video_path": "x/scene0001_00.mp4", "question_type": "camera_displacement"}
+    (tmp_path / "q.json").write_text(json.dumps([record | {"question": question, "ground_truth": "1"}]))
+    assert build(tmp_path / "scans", tmp_path / "out", "--questions", tmp_path / "q.json") == 0
+    (item,) = read_benchmark(tmp_path / "out")[1]
+    assert "0.75s" in item.question and "3.00s" in item.question  # of 144 frames
+    frames = list(open_source(bag_of(tmp_path / "out", "scene0001_00")).frames())
+    assert [number for number, _ in sample_rounds(frames)] == list(range(len(frames))) == list(range(7))

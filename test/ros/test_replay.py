@@ -1,0 +1,53 @@
+"""The three commands, from rendered rooms in ScanNet's layout to the tables."""
+
+import json
+import subprocess
+
+import pytest
+from layouts import write_scannet
+from ros_rig import PATIENCE, SPATIME
+from staging import sensor_rate
+from tiny import ROOT, as_if_trained, write_preset
+
+from spatime_ros.cli.main import main
+from spatime_ros.model.checkpoint import save_checkpoint
+from spatime_ros.model.config import find_model
+from spatime_ros.scenes.source import open_source
+from spatime_ros.stream.question import ErrorCode
+
+
+@pytest.fixture(scope="module")
+def benchmark(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scannet")
+    for name, seconds in (("scene0001_00", 12), ("scene0002_00", 8)):
+        write_scannet(sensor_rate(open_source(ROOT / "demo/walk"), name, seconds), folder / "scans" / name)
+    assert (
+        main(["build", str(folder / "scans"), str(folder / "benchmark"), "--per-family", "2", "--jobs", "1"])
+        == 0
+    )
+    return folder / "benchmark"
+
+
+def both_ways(benchmark, out, model, *flags):
+    """The predictions, which the node and the bare engine must agree on."""
+    flags = ["--model", str(model), "--dtype", "float32", *flags]
+    subprocess.run([*SPATIME, "replay", benchmark, out / "node", *flags], check=True, timeout=PATIENCE)
+    assert main(["replay", str(benchmark), str(out / "offline"), "--offline", *flags]) == 0
+    node, offline = ((out / way / "predictions.jsonl").read_text() for way in ("node", "offline"))
+    assert node == offline
+    return [json.loads(line) for line in node.splitlines()]
+
+
+def test_the_node_and_the_engine_give_the_same_predictions_and_a_table(benchmark, presets, tmp_path, capsys):
+    save_checkpoint(as_if_trained(find_model(str(presets["qwen"]))[0]), tmp_path / "model")
+    predictions = both_ways(benchmark, tmp_path, tmp_path / "model", "--max-goals", "12")
+    assert {prediction["forced"] for prediction in predictions} == {True, False}
+    assert len(predictions) == len((benchmark / "questions.jsonl").read_text().splitlines())
+    capsys.readouterr()
+    assert main(["score", str(tmp_path / "node"), "--json"]) == 0
+    assert set(json.loads(capsys.readouterr().out)["by_type"]) == {p["question_type"] for p in predictions}
+
+
+def test_they_also_agree_when_the_context_fills(benchmark, tmp_path):
+    predictions = both_ways(benchmark, tmp_path, write_preset(tmp_path, "smol", context=260), "--unbounded")
+    assert {prediction["error_code"] for prediction in predictions} == {0, ErrorCode.CONTEXT_FULL}
