@@ -27,7 +27,7 @@ def typestore() -> Any:
 
 def frame_messages(frame: Frame, compressed: bool) -> Iterator[tuple[str, Any]]:
     """Topics and messages. The image is last, so that a subscriber has the rest when it arrives."""
-    header = _header(frame.stamp, OPTICAL if frame.frame_id == Frame.frame_id else frame.frame_id)
+    header = _header(frame.stamp, frame.frame_id if "optical" in frame.frame_id else OPTICAL)
     rgb = frame.read_rgb()
     if frame.pose is not None:
         yield from _poses(_header(frame.stamp, WORLD), header.frame_id, frame.pose)

@@ -19,7 +19,7 @@ FPS = 24  # of the benchmarks' videos; the file's own stamps are often zero
 
 START = struct.Struct("<IQ")  # version, length of the sensor's name
 HEADER = struct.Struct("<64f2i4IfQ")  # four matrices, two compressions, two sizes, depth scale, frame count
-RECORD = struct.Struct("<16f4Q")  # pose, two stamps, the lengths of colour and depth
+RECORD = struct.Struct("<16f16x2Q")  # pose, two unused stamps, the lengths of colour and depth
 RAW, ZLIB = 0, 1
 MOST_PIXELS = 2**25
 
@@ -71,7 +71,7 @@ class Sens:
         with reading(self._path, KIND), self._path.open("rb", buffering=0) as file:
             for index in range(self._count):
                 file.seek(offset)
-                *pose, _, _, colour, depth = RECORD.unpack(file.read(RECORD.size).ljust(RECORD.size, b"\0"))
+                *pose, colour, depth = RECORD.unpack(file.read(RECORD.size).ljust(RECORD.size, b"\0"))
                 start, offset = offset + RECORD.size, offset + RECORD.size + colour + depth
                 if offset > self._length or not 0 < colour <= most or depth > most:
                     raise ValueError(f"it breaks off at frame {index} of {self._count}")

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -61,6 +62,7 @@ def test_colour_alone_is_enough(folder):
         ("scene.json", '{"format_version": 2}', "format_version 2"),
         ("scene.json", '{"format_version": 1, "intrinsics": {"fx": 1}}', "no 'fy' entry"),
         ("scene.json", '{"format_ver', "malformed"),
+        ("scene.json", '{"format_version": 1, "floor_area": -3}', "floor_area is -3"),
         ("scene.json", "[]", "malformed"),
     ],
 )
@@ -73,9 +75,10 @@ def test_a_faulty_file_is_named(folder, name, text, words):
 def test_a_written_scene_reads_back_whole(tmp_path):
     source = shutil.copytree(DEMO, tmp_path / "short")
     (source / "rgb.txt").write_text("".join((DEMO / "rgb.txt").read_text().splitlines(keepends=True)[:2]))
-    scene = open_source(source)
+    scene = replace(open_source(source), floor_area=31.5)
     write_tum(scene, tmp_path / "copy")
     copy = open_source(tmp_path / "copy")
+    assert copy.floor_area == 31.5
     for a, b in zip(scene.frames(), copy.frames(), strict=True):
         assert (a.stamp, a.intrinsics) == (b.stamp, b.intrinsics)
         np.testing.assert_allclose(a.pose, b.pose, atol=1e-5)

@@ -40,6 +40,7 @@ def test_frames_come_once_a_second_from_one_second(room):
 def test_every_depth_pixel_lies_on_the_room_or_in_a_box(room):
     size = plan_layout(np.random.default_rng(SEED)).size
     points = np.vstack([world_points(frame) for frame in room.frames()])
+    assert room.floor_area == size[0] * size[1]
     assert len(points) > 0.999 * 12 * SIZE[0] * SIZE[1]
     # Half a pixel is about a centimetre here, so 2 mm also pins the principal point.
     on_shell = (np.abs(np.abs(points - [0, 0, size[2] / 2]) - size / 2) < 0.002).any(axis=1)
