@@ -26,7 +26,7 @@ from training.packing import Tree
 from training.recipe import Recipe, Stage
 from training.rooms import Room, load_rooms
 
-SAVE_EVERY = 50  # steps
+SAVE_EVERY = 10  # steps
 
 
 def train(recipe: Recipe, out: Path) -> None:

@@ -1,0 +1,50 @@
+"""The shipped model, end to end: `spatime play` into the node, against `spatime run`."""
+
+import json
+import math
+import subprocess
+
+import pytest
+from ros_rig import SPATIME, in_namespace, running_node
+from tiny import ROOT
+
+from spatime_ros.frames.rounds import sample_rounds
+from spatime_ros.scenes.source import open_source
+from spatime_ros.stream.question import State
+
+QUESTIONS = {
+    5: "How far will the camera move between 5 s and 12.4 s?",
+    10: "How far did the camera move between 2 s and 7 s?",
+}
+
+
+@pytest.fixture(params=["office_walk", "demo"])
+def source(request):
+    return (
+        ROOT / "demo/walk"
+        if request.param == "demo"
+        else request.getfixturevalue("test_data") / request.param
+    )
+
+
+def test_the_node_waits_for_the_future_and_agrees_with_spatime_run(source):
+    stamps = {number: frame.stamp for number, frame in sample_rounds(open_source(source).frames())}
+    with running_node("--backlog", 100, "--camera-timeout", 600) as rig:
+        askings = [rig.ask(text, ask_at=stamps[number]) for number, text in QUESTIONS.items()]
+        with subprocess.Popen(
+            [*SPATIME, "play", source, "--rate", "4", *in_namespace(rig.namespace)]
+        ) as player:
+            future, past = results = [rig.result(asking) for asking in askings]
+            player.terminate()
+    states = [[State(state.state).name for state in asking.states] for asking in askings]
+    assert states == [["STANDBY"] * 7 + ["RESPONSE"], ["RESPONSE"]]
+    assert (future.answer_round, past.answer_round) == (12, 10)
+    assert math.isfinite(future.value) and math.isfinite(past.value)
+
+    flags = [word for number, text in QUESTIONS.items() for word in ("--ask", str(number), text)]
+    output = subprocess.check_output([*SPATIME, "run", source, "--json", *flags], text=True)
+    offline = [json.loads(line) for line in output.splitlines()]
+    assert [line["states"] for line in offline] == states
+    assert [(line["answer_round"], line["answer"]) for line in offline] == [
+        (r.answer_round, r.answer) for r in results
+    ]
