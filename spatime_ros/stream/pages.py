@@ -34,7 +34,7 @@ class PagePool:
         needed = (count or 0) * math.prod(self._shape) * self._dtype.itemsize
         if self._device.type == "cpu" and needed > (free := psutil.virtual_memory().available):
             raise SpaTimeError(  # else the system would kill the process without a word
-                f"The cache needs {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB is free; lower pool or window."
+                f"The cache needs {needed / 1e9:.1f} GB of {free / 1e9:.1f} GB free; lower pool or window."
             )
         self._free = [self._allocate() for _ in range(count or 0)]
         self.in_use = 0

@@ -74,7 +74,7 @@ def test_a_damaged_frame_keeps_the_answers_before_it(presets, tmp_path, capfd):
 
 
 def test_bad_flags(fails, presets):
-    fails("GB is free", "--model", presets["smol"], "--device", "cpu", "--pool", 10**12)
+    fails("GB free", "--model", presets["smol"], "--device", "cpu", "--pool", 10**12)
     fails("1000 or less", "--model", presets["smol"], "--geometry-window", 10**6)
     fails("'soon' is not a stream time", "--ask", "soon", "What?")
     fails("window", "--window", "-1")

@@ -80,10 +80,10 @@ def _parse(record: dict[str, Any]) -> SourceQuestion:
         text, _, listed = "\n".join(lines).partition("\nOptions:")
         options = listed.strip().splitlines()
     else:
-        text, options, answer = record["question"], record.get("options") or (), record["ground_truth"]
+        text, options, answer = record["question"], record.get("options") or [], record["ground_truth"]
     kind = re.sub(r"(?<=^camera_movement_direction)_v\d$", "", record["question_type"])
     if kind in NUMERIC:  # such a record may carry options too
-        options = ()
+        options = []
         if not 0 <= float(answer) < float("inf"):
             raise ValueError(f"its answer {answer} is no size or count")
     else:

@@ -39,7 +39,7 @@ def convert_vsti(source: SourceQuestion, footage: Footage, protocol: Protocol, r
     if not (match := next(filter(None, (re.search(wording, source.text) for wording in wordings)), None)):
         raise Dropped("its wording is unknown")
     words = match.groupdict()
-    slots = {name: int(words[name]) - 1 for name in ("start", "end") if name in words}
+    slots: dict[str, int] = {name: int(words[name]) - 1 for name in ("start", "end") if name in words}
     if not 0 <= slots.get("start", 0) <= slots["end"] < SLOTS:
         raise Dropped("its frame numbers are out of order or range")
     slots["ask"] = ask_slot(

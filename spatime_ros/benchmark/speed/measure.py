@@ -55,7 +55,9 @@ def _long_stream(model: SpaTime, memory: MemoryConfig, quantized: bool) -> Figur
         torch.cuda.reset_peak_memory_stats(device)
     stream = TimedStream(model, memory)
     full = LIFE * (memory.window // LIFE + 1)  # the window has filled, and a question has just been answered
-    quiet, answering, resident = [], [], []
+    quiet: list[float] = []
+    answering: list[float] = []
+    resident = []
     for number in _progress(full + LIFE * math.ceil(WINDOWS * memory.window / LIFE), "a long stream"):
         elapsed = stream.advance_with_churn(LIFE)
         resident.append(process.memory_info().rss)
