@@ -16,11 +16,15 @@ DOMINANT_AREA = 0.05  # of the frame; so large a box may be mostly cut off
 LEAST_AREA = 0.002
 FURTHEST = 8.0  # metres of depth to the centre
 BEHIND = 0.3  # metres behind the sensor's surface at which a probe is hidden
+SLACK = 0.05  # metres by which a sensor's surface may miss a box's face
+LEAST_SURFACE = LEAST_AREA / 4  # of the frame; a chair fills about a quarter of its rectangle
+STRIDE = 4  # depth pixels between rays
 NEAR = 0.05  # metres; edges are cut here, as points behind the camera have no pixel
 EDGES = np.array([(a, b) for a, b in combinations(range(8), 2) if np.count_nonzero(SIGNS[a] - SIGNS[b]) == 1])
 
 Points = NDArray[np.float64]
-# `paper` lets a deep object hide its own centre and far corners. `others` counts only what is in front of it.
+# `paper` lets a deep object hide its own centre and far corners. `others` counts only what is in front of it,
+# and does not take an empty corner of its box for the object.
 Occlusion = Literal["none", "paper", "others"]
 Visibility = dict[Box, dict[int, float]]  # a box's rounds in order, each with area ratio × containment
 
@@ -33,9 +37,14 @@ def visibility_index(frames: Mapping[int, Frame], boxes: Iterable[Box], occlusio
         size = np.array(frame.read_rgb().shape[1::-1])  # width, height
         depth = frame.read_depth() if frame.read_depth and occlusion != "none" else None
         for box, views in index.items():
-            score = framing(box, pose, camera, size)
-            if score and (depth is None or not _hidden(box, pose, camera, size, depth, occlusion)):
-                views[number] = score
+            if not (score := framing(box, pose, camera, size)):
+                continue
+            if depth is not None and (
+                _hidden(box, pose, camera, size, depth, occlusion)
+                or (occlusion == "others" and _looks_empty(box, pose, camera, size, depth))
+            ):
+                continue
+            views[number] = score
     return index
 
 
@@ -77,6 +86,23 @@ def _hidden(
         distance = distance * _entry(box, pose[:3, 3], world[shown])
     behind = np.count_nonzero((surface > 0) & (distance > surface + BEHIND))
     return 2 * behind > (9 if occlusion == "paper" else np.count_nonzero(surface))
+
+
+def _looks_empty(box: Box, pose: Pose, camera: Intrinsics, size: NDArray[np.int_], depth: Depth) -> bool:
+    """Whether nearly every ray through the box ends before it, or on the floor or wall where it leaves."""
+    if box.size.min() < 2 * SLACK:  # depth cannot tell a picture from its wall
+        return False
+    rows, columns = np.mgrid[: depth.shape[0] : STRIDE, : depth.shape[1] : STRIDE].reshape(2, -1)
+    pixels = (np.stack([columns, rows], 1) + 0.5) / depth.shape[::-1] * size - 0.5
+    rays = np.column_stack([(pixels - (camera.cx, camera.cy)) / (camera.fx, camera.fy), np.ones(len(rows))])
+    rays = rays @ pose[:3, :3].T @ box.axes.T  # [rays, 3] along the box's axes, per metre of depth
+    eye = box.axes @ (pose[:3, 3] - box.center)
+    faces = (np.array([-box.size, box.size])[:, None] / 2 - eye) / np.where(rays == 0, 1e-9, rays)
+    enters, leaves = faces.min(axis=0).max(axis=1), faces.max(axis=0).min(axis=1)  # [rays] metres of depth
+    surface = depth[rows, columns]
+    # A sensor gets no reading from black or shiny things, so such a ray may have met the object.
+    met = (surface == 0) | ((enters - SLACK < surface) & (surface < leaves - SLACK))
+    return bool((met & (leaves > enters.clip(min=0))).mean() <= LEAST_SURFACE)
 
 
 def _entry(box: Box, eye: Points, targets: Points) -> Points:

@@ -57,6 +57,13 @@ def test_only_the_papers_rule_lets_a_deep_box_hide_itself():
     assert score(fridge, "others", depth=3.5)
 
 
+def test_only_the_papers_rule_takes_an_empty_box_for_its_object():
+    box = cube(0, 0, 4)  # every ray goes through it, to a wall at its back
+    assert score(box, "paper", depth=4.5)
+    assert not score(box, "others", depth=4.5)
+    assert score(box, "others", depth=4.3) and score(poster(50, 150, 50), "others", depth=1.02)
+
+
 def test_a_frame_with_a_lost_pose_shows_nothing():
     assert not score(cube(0, 0, 4), lost=True)
 
