@@ -3,7 +3,7 @@ model: small-untrained
 seed: 0
 rooms: 4
 room_seconds: 61  # the memory's window and the current round
-bf16: false
+bf16: true
 warm_up_steps: 20
 projector_rate: 0.2
 stages:
