@@ -24,6 +24,7 @@
   <exec_depend>std_srvs</exec_depend>
 
   <test_depend>ament_cmake_pytest</test_depend>
+  <test_depend>ament_index_python</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>
 

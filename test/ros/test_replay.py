@@ -2,8 +2,10 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import pytest
+from ament_index_python import get_package_prefix
 from layouts import write_scannet
 from ros_rig import PATIENCE, SPATIME
 from staging import sensor_rate
@@ -21,10 +23,10 @@ def benchmark(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scannet")
     for name, seconds in (("scene0001_00", 12), ("scene0002_00", 8)):
         write_scannet(sensor_rate(open_source(ROOT / "demo/walk"), name, seconds), folder / "scans" / name)
-    assert (
-        main(["build", str(folder / "scans"), str(folder / "benchmark"), "--per-family", "2", "--jobs", "1"])
-        == 0
-    )
+    # The installed script, which the build's workers import.
+    command = Path(get_package_prefix("spatime_ros"), "bin/spatime")
+    flags = ["--per-family", "2", "--jobs", "2"]
+    subprocess.run([command, "build", folder / "scans", folder / "benchmark", *flags], check=True)
     return folder / "benchmark"
 
 
