@@ -1,5 +1,6 @@
 """Quicker ways to do a round's two largest jobs on an x86 CPU. docs/performance.md has their gains."""
 
+import os
 import platform
 from collections.abc import Sequence
 from functools import cache
@@ -12,6 +13,11 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 VISION_ATTENTION = "spatime_vision"
 FEWEST_QUERIES = 16  # with fewer, the cost of each call outweighs the gain
+
+# oneDNN compiles a kernel for each shape, and every number of keys is a new shape. It and torch keep 1024 by
+# default, which creep up to 300 MB over minutes. These caches are sized at first use; a round needs dozens.
+for capacity in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+    os.environ.setdefault(capacity, "192")
 
 
 @cache
