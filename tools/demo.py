@@ -80,7 +80,8 @@ def _play(
     node: Node, process: subprocess.Popen, player: Player, frames: list[Frame], askings: list[Asking]
 ) -> None:
     finished: deque[Round] = deque()
-    node.create_subscription(Round, "spatime/round", finished.append, SECONDS)
+    # rclpy inspects a callback's signature, and a built-in method has none.
+    node.create_subscription(Round, "spatime/round", lambda message: finished.append(message), SECONDS)
 
     def spin_for(seconds: float) -> None:
         deadline = time.monotonic() + seconds
@@ -119,9 +120,9 @@ def _show_answers(questions: list[DemoQuestion], askings: list[Asking]) -> None:
         table.add_row(*map(Text, cells))
     console.print("", table)
     console.print(
-        "Distances are in metres. The small model has learnt when to answer, but not yet how far or"
+        "Distances are in metres. The small model has learnt when to answer, but not yet how far or "
+        "which way: see docs/models.md."
     )
-    console.print("which way: see docs/models.md.")
     if any(result.error_code for result in results):
         raise SpaTimeError("A goal failed; the table says why.")
 
