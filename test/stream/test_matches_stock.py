@@ -89,4 +89,5 @@ def test_the_answer_is_what_the_stock_model_generates(model, streaming):
         eos_token_id=tokenizer.encode(model.backbone.chat.end_of_turn),
         suppress_tokens=list(range(tokenizer.base_size, model.backbone.head.out_features)),
     )
-    assert result.answer == tokenizer.decode(written[0, inputs["input_ids"].shape[1] :].tolist()) != ""
+    text = tokenizer.decode(written[0, inputs["input_ids"].shape[1] :].tolist())
+    assert result.answer == text.replace("\0", "") != ""  # a ROS string cannot hold a NUL
