@@ -81,6 +81,9 @@ def _parse(record: dict[str, Any]) -> SourceQuestion:
         options = listed.strip().splitlines()
     else:
         text, options, answer = record["question"], record.get("options") or [], record["ground_truth"]
+    # Objects and times are found by their wording, which a word processor's no-break spaces would hide.
+    if not (text := (text or "").replace("\xa0", " ").strip()):
+        raise ValueError("its question is empty")
     kind = re.sub(r"(?<=^camera_movement_direction)_v\d$", "", record["question_type"])
     if kind in NUMERIC:  # such a record may carry options too
         options = []
@@ -93,5 +96,5 @@ def _parse(record: dict[str, Any]) -> SourceQuestion:
             raise ValueError(f"its answer {answer!r:.40} is not the letter of an option")
     scene = record.get("scene_name") or PurePosixPath(record["video_path"]).stem
     return SourceQuestion(
-        str(record["id"]), str(scene), kind, text.strip(), tuple(options), str(answer).strip(), training
+        str(record["id"]), str(scene), kind, text, tuple(options), str(answer).strip(), training
     )

@@ -29,6 +29,7 @@ def read(tmp_path, content):
         "\n".join(LINES),
         "\ufeff" + "\r\n\r\n".join(LINES) + "\r\n \r\n",
         json.dumps([CHOICE, NUMBER]),
+        "\n".join(LINES).replace("frame 3", "frame\xa03"),
         "\ufeff\r\n" + json.dumps([CHOICE, NUMBER], indent=2).replace("\n", "\r\n"),
     ],
 )
@@ -68,6 +69,7 @@ def test_a_release_is_known_by_its_size(tmp_path, count, release):
         (LINES[0].encode("utf-16"), "not UTF-8"),
         ("[1]", "no JSON object"),
         ('{"id": 1}', "no 'question'"),
+        (json.dumps(CHOICE | {"question": None}), "question is empty"),
         (json.dumps(CHOICE | {"mc_answer": "C"}), "not the letter"),
         (json.dumps(NUMBER | {"ground_truth": "far"}), "far"),
         (LINES[0] + "\n" + LINES[0], "is taken"),
