@@ -1,7 +1,8 @@
 # Everything that these install or build stays in .workspace/.
 SHELL := bash
 ACTIVATE := source .workspace/activate &&
-COLCON := colcon --log-base .workspace/log
+# With -m, as a tool that the system already has gets no script in the environment.
+COLCON := python -m colcon --log-base .workspace/log
 FOLDERS := --paths . --build-base .workspace/build --install-base .workspace/install
 
 # A file's name reaches the demo as it was typed, whatever characters it holds.
@@ -19,7 +20,7 @@ test: build lint
 	$(ACTIVATE) $(COLCON) test-result --test-result-base .workspace/build
 
 lint: setup
-	$(ACTIVATE) ruff check . && ruff format --check . && mypy
+	$(ACTIVATE) python -m ruff check . && python -m ruff format --check . && python -m mypy
 
 build: setup
 	$(ACTIVATE) $(COLCON) build $(FOLDERS) --symlink-install

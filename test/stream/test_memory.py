@@ -45,9 +45,6 @@ def plain_windowed_attention(model, rounds):
         cos, sin = decoder.rotary_emb(
             x, positions[:, None] if isinstance(model.backbone, Qwen) else positions[:1]
         )
-        if cos.ndim == 4:  # transformers' older M-RoPE leaves the choice of axis to the attention layer
-            axes = torch.tensor([0, 0, 1, 1, 1, 2, 2, 2] * 2)
-            cos, sin = (part[axes, :, :, range(16)].permute(1, 2, 0) for part in (cos, sin))
         return x * cos[0, :, None] + torch.cat([-x[..., 8:], x[..., :8]], dim=2) * sin[0, :, None]
 
     for layer in decoder.layers:
