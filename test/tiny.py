@@ -57,6 +57,7 @@ def write_preset(folder, family, tied=False, context=8192):
         },
         "geometry": GEOMETRY
         | {"kind": "streamvggt" if family == "qwen" else "dinov2", "weights": str(folder / "geometry")},
+        "sensors": None if family == "qwen" else {"reach": 8},
         "adapter": {
             "rank": 4,
             "alpha": 8,

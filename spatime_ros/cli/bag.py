@@ -5,7 +5,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from spatime_ros.cli.flags import add_source
+from spatime_ros.cli.flags import add_source, given_source
 
 log = logging.getLogger(__name__)
 
@@ -28,9 +28,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
     from spatime_ros.frames.rounds import sample_rounds
     from spatime_ros.scenes.bag_writer import write_bag
-    from spatime_ros.scenes.source import open_source
 
-    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+    scene = given_source(arguments)
     frames = (
         (frame for _, frame in sample_rounds(scene.frames())) if arguments.rounds_only else scene.frames()
     )

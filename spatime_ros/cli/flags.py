@@ -1,11 +1,15 @@
 """Flags that several commands share."""
 
 import argparse
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from spatime_ros.frames.frame import Intrinsics
 from spatime_ros.stream.options import EngineOptions
+
+if TYPE_CHECKING:
+    from spatime_ros.scenes.scene import Scene
 
 
 def add_options(parser: argparse.ArgumentParser, options: type[EngineOptions]) -> None:
@@ -16,6 +20,9 @@ def add_options(parser: argparse.ArgumentParser, options: type[EngineOptions]) -
             parser.add_argument(flag, action="store_true", default=None, help=meaning)
         else:
             parser.add_argument(flag, help=f"{meaning} (default: {field.default})")
+    parser.add_argument(
+        "--rgb-only", action="store_const", dest="sensors", const="none", help="short for --sensors none"
+    )
 
 
 def given_options(arguments: argparse.Namespace, options: type[EngineOptions]) -> dict[str, Any]:
@@ -30,6 +37,23 @@ def add_source(parser: argparse.ArgumentParser) -> None:
         "--fps", type=positive, default=1.0, help="frames a second in an image folder (default: 1)"
     )
     parser.add_argument("--topic", help="the camera's topic in a bag that has several")
+    parser.add_argument(
+        "--intrinsics",
+        nargs=4,
+        type=positive,
+        metavar=("FX", "FY", "CX", "CY"),
+        help="the colour camera's, in pixels (default: the source's own)",
+    )
+
+
+def given_source(arguments: argparse.Namespace) -> "Scene":
+    from spatime_ros.scenes.source import open_source
+
+    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+    if arguments.intrinsics is None:
+        return scene
+    camera = Intrinsics(*arguments.intrinsics)
+    return replace(scene, frames=lambda: (replace(frame, intrinsics=camera) for frame in scene.frames()))
 
 
 def positive(text: str) -> float:

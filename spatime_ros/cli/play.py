@@ -3,7 +3,7 @@
 import argparse
 import logging
 
-from spatime_ros.cli.flags import add_source, positive
+from spatime_ros.cli.flags import add_source, given_source, positive
 
 log = logging.getLogger(__name__)
 
@@ -19,9 +19,8 @@ def execute(arguments: argparse.Namespace) -> int:
 
     from spatime_ros.ros.context import ros_node
     from spatime_ros.ros.player import Player
-    from spatime_ros.scenes.source import open_source
 
-    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+    scene = given_source(arguments)
     with ros_node("spatime_play", arguments.ros_args) as node:
         player = Player(node, arguments.image_topic)
         log.info("Waiting for a subscriber to %s.", player.topic)

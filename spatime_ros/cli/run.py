@@ -6,7 +6,7 @@ import math
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from spatime_ros.cli.flags import add_options, add_source, given_options
+from spatime_ros.cli.flags import add_options, add_source, given_options, given_source
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.settings import checked
 from spatime_ros.stream.options import EngineOptions
@@ -36,14 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from spatime_ros.scenes.source import open_source
-
     options = checked(EngineOptions, given_options(arguments, EngineOptions), "the flags")
     questions = [
         Question(text, ask_round=_round(seconds), answer_on_timeout=arguments.answer_on_timeout)
         for seconds, text in arguments.ask
     ]
-    scene = open_source(arguments.source, arguments.fps, arguments.topic)
+    scene = given_source(arguments)
 
     from spatime_ros.stream.load import load_engine
     from spatime_ros.stream.offline import answer_offline

@@ -24,6 +24,15 @@ class Intrinsics(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
+class Readings:
+    """What the robot's other sensors measured at a frame's stamp. Any may be missing in any round."""
+
+    depth: Depth | None = None  # the colour image's view, maybe at another resolution
+    pose: Pose | None = None
+    intrinsics: Intrinsics | None = None  # the colour image's
+
+
+@dataclass(frozen=True, eq=False)
 class Frame:
     """Pixels are read on demand, because only one frame a second becomes a round."""
 
@@ -33,3 +42,6 @@ class Frame:
     read_depth: Callable[[], Depth] | None = None  # the colour image's view, maybe at another resolution
     pose: Pose | None = None  # None where tracking was lost
     intrinsics: Intrinsics | None = None  # the colour image's
+
+    def readings(self, depth: bool = True) -> Readings:
+        return Readings(self.read_depth() if depth and self.read_depth else None, self.pose, self.intrinsics)

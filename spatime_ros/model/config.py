@@ -54,6 +54,13 @@ class GeometryConfig:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SensorConfig:
+    """Depth and poses enter through the geometry projector."""
+
+    reach: Count = 60  # rounds back to which a frame's tokens give the camera's motion
+
+
+@dataclass(frozen=True, kw_only=True)
 class AdapterConfig:
     rank: Count
     alpha: Count
@@ -79,10 +86,15 @@ class ModelConfig:
     format_version: Literal[1]
     backbone: BackboneConfig
     geometry: GeometryConfig | None  # None is the Streamo baseline
+    sensors: SensorConfig | None = None  # None is RGB alone, as in the paper
     adapter: AdapterConfig
     memory: MemoryConfig = MemoryConfig()
     system_prompt: str
     state_tokens: tuple[str, str, str] = ("</Silence>", "</Standby>", "</Response>")
+
+    def __post_init__(self) -> None:
+        if self.sensors and not self.geometry:
+            raise ValueError("sensors is set, but geometry, whose projector they need, is not")
 
 
 @dataclass(frozen=True, kw_only=True)

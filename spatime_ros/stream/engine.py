@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from spatime_ros.frames.frame import Rgb
+from spatime_ros.frames.frame import Readings, Rgb
 from spatime_ros.model.config import MemoryConfig
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.stream.answers import write_answers
@@ -49,9 +49,14 @@ class Engine:
     """`ask` gives a ticket, and `step` reports by ticket. A question ends exactly once. Not thread-safe."""
 
     def __init__(
-        self, model: SpaTime, memory: MemoryConfig | None = None, answer_tokens: int = ANSWER_TOKENS
+        self,
+        model: SpaTime,
+        memory: MemoryConfig | None = None,
+        answer_tokens: int = ANSWER_TOKENS,
+        sensors: Iterable[str] = ("depth", "pose"),
     ) -> None:
         self.model = model
+        self.sensors = frozenset(sensors if model.sensors else ())  # the readings that it uses
         self._layout = RoundFormat(model) if model.trained else PlainFormat(model)
         self._answer_tokens = answer_tokens
         self.memory = Memory(model, self._layout, memory or model.config.memory, answer_tokens)
@@ -79,7 +84,11 @@ class Engine:
 
     @torch.no_grad()
     def step(
-        self, number: int, rgb: Rgb, on_states: Callable[[dict[int, Feedback]], None] | None = None
+        self,
+        number: int,
+        rgb: Rgb,
+        on_states: Callable[[dict[int, Feedback]], None] | None = None,
+        readings: Readings = Readings(),
     ) -> Report:
         """Runs round `number`, which may skip some. `on_states` hears the states before answers are written.
 
@@ -99,7 +108,8 @@ class Engine:
         trunk.make_room(len(trunk_block.ids))
         trunk.begin(number)
 
-        hidden = self.memory.advance([(trunk, trunk_block), *blocks.values()], self._encode(rgb))[1:]
+        frame = self._encode(rgb, self._sense(number, rgb, readings))
+        hidden = self.memory.advance([(trunk, trunk_block), *blocks.values()], frame)[1:]
         self._round = number
         for branch, row in zip(blocks, hidden, strict=True):
             branch.hidden = row
@@ -142,9 +152,14 @@ class Engine:
             self.step(number, np.zeros((48, 64, 3), np.uint8))
         self.reset()
 
-    def _encode(self, rgb: Rgb) -> Tensor:
+    def _sense(self, number: int, rgb: Rgb, readings: Readings) -> Tensor | None:
+        self.memory.remember_pose(number, readings.pose if "pose" in self.sensors else None)
+        ranges = self.model.ranges(rgb, readings) if "depth" in self.sensors else None
+        return self.model.sensor_features(ranges, self.memory.poses)
+
+    def _encode(self, rgb: Rgb, sensors: Tensor | None) -> Tensor:
         model = self.model
-        return model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self.memory.geometry))
+        return model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self.memory.geometry), sensors)
 
     def _choose(self, probabilities: list[float]) -> State:
         if np.isnan(probabilities).any():

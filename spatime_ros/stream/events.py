@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass, field
 
-from spatime_ros.frames.frame import Rgb
+from spatime_ros.frames.frame import Readings, Rgb
 from spatime_ros.stream.question import Feedback, Question, Result
 
 
@@ -16,6 +16,7 @@ class RoundFrame:
     stamp: int
     frame_id: str
     rgb: Rgb
+    readings: Readings = Readings()
     received: float = field(default_factory=time.monotonic)
 
 

@@ -52,7 +52,7 @@ class LiveStream:
             for ticket, feedback in states.items():
                 self._emit(StateChosen(goals[ticket], frame, feedback))
 
-        report = self._engine.step(frame.number, frame.rgb, emit_states)
+        report = self._engine.step(frame.number, frame.rgb, emit_states, frame.readings)
         self._latest = frame
         for ticket, result in report.results.items():
             self._close(goals[ticket], result)

@@ -18,7 +18,8 @@ def load_engine(options: EngineOptions) -> Engine:
     if checkpoint is None:
         log.warning("This model is untrained: the clock rule times its answers, and it has no geometry.")
     try:
-        return Engine(load_model(config, checkpoint, options), options.memory(config.memory))
+        model = load_model(config, checkpoint, options)
+        return Engine(model, options.memory(config.memory), sensors=options.sensor_names())
     except torch.OutOfMemoryError as error:
         raise SpaTimeError(
             "The GPU cannot hold the model and its caches; set quantize, or lower pool or window."

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from spatime_ros.errors import SpaTimeError
+from spatime_ros.frames.frame import Pose
 from spatime_ros.model.config import MemoryConfig
 from spatime_ros.model.geometry.cache import GeometryCache
 from spatime_ros.model.spatime import SpaTime
@@ -51,6 +52,7 @@ class Memory:
             backbone, page_tokens, math.ceil(config.pool / page_rounds) if bounded else None
         )
         self.geometry = GeometryCache(config.geometry_window if bounded else None)
+        self.poses: dict[int, Pose | None] = {}  # by round, as far back as the model's sensors reach
 
         self._root = Dialogue(
             PagePool(backbone, len(opening.ids), 1), backbone.rope, config.window if bounded else None
@@ -65,6 +67,11 @@ class Memory:
         self.trunk.release()
         self.trunk = self._root.fork(self.trunk_pool)
         self.geometry.reset()
+        self.poses.clear()
+
+    def remember_pose(self, number: int, pose: Pose | None) -> None:
+        reach = self._model.sensors.reach if self._model.sensors else 0
+        self.poses = {n: p for n, p in self.poses.items() if n >= number - reach} | {number: pose}
 
     @torch.no_grad()
     def advance(self, blocks: Sequence[tuple[Dialogue, Block]], frame: Tensor | None = None) -> Tensor:

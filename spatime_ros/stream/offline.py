@@ -35,7 +35,7 @@ def _results(
     message = "The stream has no frames; name another source."
     try:
         for number, frame in sample_rounds(frames):
-            report = engine.step(number, frame.read_rgb())
+            report = engine.step(number, frame.read_rgb(), readings=frame.readings("depth" in engine.sensors))
             for ticket, feedback in report.feedback.items():
                 waiting[ticket].feedback.append(feedback)
             yield from report.results.items()

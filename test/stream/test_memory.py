@@ -37,7 +37,9 @@ def plain_windowed_attention(model, rounds):
         reply = layout.reply(State.STANDBY if number > ASKED else State.SILENCE) if number else []
         blocks.append(layout.round(number, reply, QUESTION if number == ASKED else ""))
         frame = model.fuse(
-            model.visual_tokens(picture(number)), model.geometry_tokens(picture(number), cache)
+            model.visual_tokens(picture(number)),
+            model.geometry_tokens(picture(number), cache),
+            model.sensor_features(None, {number: None}),
         )
         hidden.append(embed_block(model, blocks[-1], frame))
 

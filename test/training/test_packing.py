@@ -29,7 +29,11 @@ def model(config):
 def fused_frames(model):
     cache = GeometryCache()
     return {
-        n: model.fuse(model.visual_tokens(picture(n)), model.geometry_tokens(picture(n), cache))
+        n: model.fuse(
+            model.visual_tokens(picture(n)),
+            model.geometry_tokens(picture(n), cache),
+            model.sensor_features(None, dict.fromkeys(k for k in ROUNDS if k <= n)),
+        )
         for n in ROUNDS
     }
 

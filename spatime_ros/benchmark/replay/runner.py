@@ -43,6 +43,8 @@ def replay(
     memory = options.memory(config.memory)
     options = replace(
         options,
+        # Their truth is computed from the poses, and the paper's models see RGB alone.
+        sensors="none" if options.sensors == "auto" and manifest.name != GENERATED else options.sensors,
         unbounded=options.unbounded or (manifest.name != GENERATED and not bounded),
         pool=options.pool or max_goals * (memory.window + SPARE_ROUNDS),  # no question crowds another out
     )
@@ -81,6 +83,7 @@ def _settings(options: EngineOptions, engine: Engine, checkpoint: Path | None) -
         "model_sha256": digest.hexdigest(),
         "dtype": str(engine.model.backbone.dtype).removeprefix("torch."),
         "quantize": options.quantize,
+        "sensors": " and ".join(sorted(engine.sensors)) or "none",
         "unbounded": memory.unbounded,
         **windows,
     }

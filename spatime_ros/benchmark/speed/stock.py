@@ -71,7 +71,8 @@ class StockCaches:
     @torch.no_grad()
     def _step(self, rgb: Rgb) -> None:
         model, layout, number = self._model, self._layout, self._number
-        fused = model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self._geometry))
+        sensors = model.sensor_features(None, {number: None})
+        fused = model.fuse(model.visual_tokens(rgb), model.geometry_tokens(rgb, self._geometry), sensors)
         silence, standby = layout.reply(State.SILENCE) if number else [], layout.reply(State.STANDBY)
         self._trunk.extend([(layout.round(number, silence), fused)])
         logits = [

@@ -51,13 +51,13 @@ class TimedStream(Engine):
     def _choose(self, probabilities: list[float]) -> State:
         return State.STANDBY
 
-    def _encode(self, rgb: Rgb) -> Tensor:
+    def _encode(self, rgb: Rgb, sensors: Tensor | None) -> Tensor:
         if self.stages is None:  # waiting for a GPU after each stage would lengthen the round
-            return super()._encode(rgb)
+            return super()._encode(rgb, sensors)
         model, device = self.model, self.model.backbone.device
         start = now(device)
         visual = model.visual_tokens(rgb)
         between = now(device)
-        fused = model.fuse(visual, model.geometry_tokens(rgb, self.memory.geometry))
+        fused = model.fuse(visual, model.geometry_tokens(rgb, self.memory.geometry), sensors)
         self.stages = {"vision": between - start, "geometry": now(device) - between}
         return fused
