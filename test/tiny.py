@@ -40,12 +40,16 @@ GEOMETRY = {
 }
 
 
-def write_preset(folder, family, tied=False, context=8192):
+def write_preset(folder, family, tied=False, context=8192, layers=2):
     """Writes a backbone, a geometry encoder and a preset that names them. Returns the preset's path."""
     torch.manual_seed(0)
     kind = {"qwen": "qwen2_5_vl", "smol": "smolvlm"}[family]
     tokenizer = stand_in_tokenizer([SYSTEM_PROMPT, *astuple(FAMILIES[kind].chat)], FAMILIES[kind].controls)
-    text = TEXT | {"max_position_embeddings": context, "tie_word_embeddings": tied}
+    text = TEXT | {
+        "max_position_embeddings": context,
+        "tie_word_embeddings": tied,
+        "num_hidden_layers": layers,
+    }
     architecture = (_qwen if family == "qwen" else _smol)(tokenizer, text)
     architecture |= {"model_type": kind, "tie_word_embeddings": tied}
     preset = {

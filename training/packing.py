@@ -1,137 +1,195 @@
-"""Lays out a scene's questions as one tree, so that the rounds they share are computed once."""
+"""Lays out an episode's questions as one tree, so that the rounds they share are computed once."""
 
 import random
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 import torch
 from torch import Tensor
 
-from spatime_ros.benchmark.questions import Sample
-from spatime_ros.model.attention import Run
+from spatime_ros.model.attention import Earlier, Run
 from spatime_ros.model.spatime import SpaTime
-from spatime_ros.settings import Index
 from spatime_ros.stream.protocol import Block, RoundFormat, embed_block
 from spatime_ros.stream.question import State
+from training.samples import Episode, Sample
 
 
-@dataclass(frozen=True, kw_only=True)
-class Thinning:
-    """The most of a tree to compute; None is all. What stays keeps its true position.
+@dataclass(frozen=True)
+class Placed:
+    """A round on a path. One that is thinned out has no rows, but still takes its positions."""
 
-    Timing can be learnt from a fraction of the tokens, at a fraction of the cost.
-    """
+    round: int  # -1 is the system prompt
+    rows: range
+    position: int
+    extent: int
+    pinned: bool = False
+    state: State | None = None  # the right one, at `state_row`
+    state_row: int = -1
+    text: dict[int, int] = field(default_factory=dict)  # rows that must predict answer and end-of-turn tokens
+    frame: dict[int, int] = field(default_factory=dict)  # each kept token's row
 
-    frame_tokens: Index | None = None
-    trunk_rounds: Index | None = None
-    standby_rounds: Index | None = None  # of each branch, besides its asking round
 
-
-@dataclass
-class Targets:
-    """What one question supervises along its whole path, by rows of the pass."""
-
-    states: dict[int, State] = field(default_factory=dict)  # in the order of the rounds
-    text: dict[int, int] = field(default_factory=dict)  # answer and end-of-turn tokens
-
-    def before(self, row: int) -> "Targets":
-        return Targets(
-            {at: state for at, state in self.states.items() if at < row},
-            {at: token for at, token in self.text.items() if at < row},
-        )
+Path = list[Placed]  # from the system prompt to a leaf
 
 
 class Tree:
-    """One forward pass. `frames` holds each round's fused tokens, by round number and in order."""
+    """One forward pass. With a `window`, each round sees what it would see in the engine's bounded memory."""
 
     def __init__(
         self,
         model: SpaTime,
-        frames: Mapping[int, Tensor],
-        samples: Sequence[Sample],
-        thinning: Thinning = Thinning(),
+        episode: Episode,
+        silence_after: int = 0,
+        window: int | None = None,
         rng: random.Random | None = None,
     ) -> None:
-        self._model, self._layout, self._frames = model, RoundFormat(model), frames
-        self._thinning, self._rng = thinning, rng or random.Random(0)
+        self._model, self._layout, self.episode = model, RoundFormat(model), episode
+        self._silence_after, self._window, self._rng = silence_after, window, rng or random.Random(0)
+        self.features = cache(episode.features)
+        self._fused: dict[int, Tensor] = {}
         self._embeddings: list[Tensor] = []
         self._positions: list[Tensor] = []
-        self._rows = 0
-        self._forks: dict[int, tuple[int, int]] = {}  # the row and the position at which each round begins
-        self.samples = samples
+        self.ids: list[int] = []  # by row
         self.runs: list[Run] = []
-        trunk = self._add_trunk(max(sample.ask_round for sample in samples))
-        self.targets = [self._add_branch(sample, trunk) for sample in samples]
+        trunk = self._add_trunk()
+        self.paths = [self._add_branch(sample, trunk) for sample in episode.samples]
 
     def __len__(self) -> int:
-        return self._rows
+        return len(self.ids)
 
-    def hidden_states(self) -> Tensor:
-        """[rows, width]."""
-        return self._model.backbone(torch.cat(self._embeddings), torch.cat(self._positions, dim=1), self.runs)
+    @property
+    def positions(self) -> Tensor:
+        return torch.cat(self._positions, dim=1)
 
-    def _add_trunk(self, last_fork: int) -> Targets:
-        targets, opening = Targets(), self._layout.opening()
-        self._add(opening, 0)
-        position = opening.extent
-        numbers = [number for number in self._frames if number < last_fork]
-        shown = self._some(numbers, self._thinning.trunk_rounds)
+    def layer_outputs(self, checkpointing: bool = False) -> Iterator[Tensor]:
+        """[rows, width] after each layer."""
+        embeddings = torch.cat(self._embeddings)
+        return self._model.backbone.layer_outputs(embeddings, self.positions, self.runs, checkpointing)
+
+    def _add_trunk(self) -> Path:
+        opening, samples = self._layout.opening(), self.episode.samples
+        self.runs.append(Run(slice(0, len(opening.ids))))
+        path = [Placed(-1, self._add_rows(opening, 0), 0, opening.extent, pinned=True)]
+        last_fork = max(sample.ask_round for sample in samples)
+        numbers = [number for number in self.episode.rounds if number < last_fork]
+        past = [sample for sample in samples if sample.clues.evidence_round < sample.ask_round]
+        shown = self._some(numbers, self.episode.thinning.trunk_rounds)
+        shown |= {sample.clues.evidence_round for sample in past}
         for number in numbers:
-            self._forks[number] = self._rows, position
-            reply = self._trunk_reply(number)
-            block = self._layout.round(number, reply)
-            if number in shown:
-                self._add_round(block, position, number, reply, State.SILENCE, targets)
-            position += block.extent
-        self._forks[last_fork] = self._rows, position
-        self.runs.append(Run(slice(0, self._rows)))
-        return targets
+            self._add_round(path, number, self._trunk_reply(number), "", State.SILENCE, number in shown, past)
+        return path
 
-    def _add_branch(self, sample: Sample, trunk: Targets) -> Targets:
-        first_row, (fork_row, position) = self._rows, self._forks[sample.ask_round]
-        targets = trunk.before(fork_row)
-        numbers = [number for number in self._frames if sample.ask_round <= number <= sample.answer_round]
-        shown = {numbers[0], numbers[-1], *self._some_standby(numbers[1:-1])}
+    def _add_branch(self, sample: Sample, trunk: Path) -> Path:
+        path = [placed for placed in trunk if placed.round < sample.ask_round]
+        waiting = [n for n in self.episode.rounds if sample.ask_round <= n < sample.answer_round]
+        later = [n for n in self.episode.rounds if n >= sample.answer_round][: 1 + self._silence_after]
+        shown = {sample.ask_round, *self._some_standby(waiting[1:]), *later}
         reply, question = self._trunk_reply(sample.ask_round), sample.question.prompt
-        for number in numbers:
-            state = State.RESPONSE if number == sample.answer_round else State.STANDBY
-            block = self._layout.round(number, reply, question)
-            if number in shown:
-                self._add_round(block, position, number, reply, state, targets)
-            position += block.extent
-            reply, question = self._layout.reply(State.STANDBY), ""
-        reply = self._layout.reply(State.RESPONSE, sample.answer)
-        targets.text |= dict(enumerate(reply[1:], start=self._rows))
-        self._add(Block.of_text(reply[:-1]), position)
-        self.runs.append(Run(slice(first_row, self._rows), prefix=fork_row))
-        return targets
+        for number in waiting + later:
+            state = State.STANDBY if number in waiting else State.SILENCE
+            state = State.RESPONSE if number == sample.answer_round else state
+            self._add_round(path, number, reply, question, state, number in shown, [sample])
+            reply, question = self._layout.reply(state, sample.answer if state == State.RESPONSE else ""), ""
+            if state == State.RESPONSE or (later and number == later[-1]):
+                self._add_reply(path, reply)
+                reply = reply[-1:]
+        return path
 
     def _trunk_reply(self, number: int) -> list[int]:
         """A tree that starts after round 0 is a window of a longer stream, so it too opens with a reply."""
         return self._layout.reply(State.SILENCE) if number else []
 
     def _add_round(
-        self, block: Block, position: int, number: int, reply: list[int], state: State, targets: Targets
+        self,
+        path: Path,
+        number: int,
+        reply: list[int],
+        question: str,
+        state: State,
+        shown: bool,
+        serves: Sequence[Sample],
     ) -> None:
-        targets.text |= dict(enumerate(reply[1:], start=self._rows))
-        self._add(block, position, self._frames[number])
-        targets.states[self._rows - 1] = state
+        block, position = self._layout.round(number, reply, question), path[-1].position + path[-1].extent
+        placed = Placed(number, range(0), position, block.extent, pinned=bool(question))
+        if shown and block.frame is not None:
+            self._begin_run(path, position)
+            tokens = self._some_tokens(number, serves)
+            rows = self._add_rows(block, position, self._fuse(number), tokens)
+            frame = dict(zip(tokens, rows[block.frame.start :], strict=False))
+            text = dict(zip(rows, reply[1:], strict=False))
+            placed = replace(placed, rows=rows, state=state, state_row=rows[-1], text=text, frame=frame)
+        path.append(placed)
 
-    def _add(self, block: Block, position: int, frame: Tensor | None = None) -> None:
-        rows = range(len(block.ids))
-        in_frame = rows[block.frame or slice(0)]
-        dropped = set(in_frame) - self._some(in_frame, self._thinning.frame_tokens)
-        kept = [row for row in rows if row not in dropped]
+    def _add_reply(self, path: Path, reply: list[int]) -> None:
+        """It goes on in its own round, as an answer does in the engine."""
+        last, block = path.pop(), Block.of_text(reply[:-1])
+        rows = self._add_rows(block, last.position + last.extent)
+        text = last.text | dict(zip(rows, reply[1:], strict=True))
+        whole = range(last.rows.start, rows.stop)
+        path.append(replace(last, rows=whole, extent=last.extent + block.extent, text=text))
+
+    def _begin_run(self, path: Path, position: int) -> None:
+        """Makes the last run one that a round at `position`, the next of `path`, may extend."""
+        cut = 1 if self._window is None else max(1, len(path) - self._window)
+        last_row = next(placed.rows.stop for placed in reversed(path) if placed.rows)
+        if cut == 1 and last_row == len(self):
+            return
+        earlier, rope = [], self._model.backbone.rope
+        position = path[cut].position if cut < len(path) else position
+        for placed in reversed([placed for placed in path[:cut] if placed.pinned]):
+            position -= placed.extent
+            like = torch.empty(0, device=self._model.backbone.device)
+            turn = rope.cos_sin(torch.full((3, 1), position - placed.position), like)
+            rows = slice(placed.rows.start, placed.rows.stop)
+            earlier.append(Earlier(rows, turn if position != placed.position else None))
+        stretches: list[slice] = []
+        for placed in (placed for placed in path[cut:] if placed.rows):
+            joins = stretches and stretches[-1].stop == placed.rows.start
+            stretches.append(slice(stretches.pop().start if joins else placed.rows.start, placed.rows.stop))
+        self.runs.append(Run(slice(len(self), len(self)), [*earlier, *map(Earlier, stretches)]))
+
+    def _add_rows(
+        self, block: Block, position: int, frame: Tensor | None = None, tokens: Sequence[int] = ()
+    ) -> range:
+        kept = list(range(len(block.ids)))
+        if block.frame is not None:
+            kept[block.frame] = [block.frame.start + token for token in tokens]
         self._embeddings.append(embed_block(self._model, block, frame)[kept])
         self._positions.append(position + block.positions[:, kept])
-        self._rows += len(kept)
+        self.ids += [block.ids[row] for row in kept]
+        self.runs[-1] = replace(self.runs[-1], rows=slice(self.runs[-1].rows.start, len(self)))
+        return range(len(self) - len(kept), len(self))
+
+    def _fuse(self, number: int) -> Tensor:
+        if number not in self._fused:
+            features, backbone = self.features(number), self._model.backbone
+            with torch.autocast(backbone.device.type, enabled=False):  # the projector trains in float32
+                visual = features.visual.to(backbone.device, backbone.dtype)
+                self._fused[number] = self._model.fuse(visual, features.geometry, features.sensors)
+        return self._fused[number]
+
+    def _some_tokens(self, number: int, serves: Sequence[Sample]) -> list[int]:
+        """What bears on a question stays in every round, so that it does not give the right round away."""
+        count, most = self._model.backbone.side**2, self.episode.thinning.frame_tokens
+        needed = {token for s in serves for role in s.clues.tokens.values() for token in role.get(number, ())}
+        others = [token for token in range(count) if token not in needed]
+        return sorted(needed | self._some(others, None if most is None else max(0, most - len(needed))))
 
     def _some(self, items: Sequence[int], most: int | None) -> set[int]:
         return set(items if most is None or len(items) <= most else self._rng.sample(items, most))
 
     def _some_standby(self, numbers: list[int]) -> set[int]:
-        most = self._thinning.standby_rounds
-        # The last round of waiting is the hardest to get right. Were it always shown, it would be a cue.
+        most = self.episode.thinning.standby_rounds
+        if most is not None:  # a fixed count would be a cue
+            most = self._rng.randint(0, most)
+        # The last round of waiting is the hardest to get right. Were it always shown, it too would be a cue.
         if most and numbers and self._rng.random() < 0.7:
             return {numbers[-1], *self._some(numbers[:-1], most - 1)}
         return self._some(numbers, most)
+
+
+def answer_rows(path: Path) -> range:
+    """From `</Response>` to the answer's last token; none if the path only waits."""
+    placed = next((placed for placed in path if placed.state == State.RESPONSE), None)
+    return range(placed.state_row + 1, placed.rows.stop) if placed else range(0)

@@ -1,35 +1,85 @@
 """What a training run does, as its YAML says it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
 
-from spatime_ros.settings import Count, Positive
+import yaml
+
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.model.config import ModelConfig
+from spatime_ros.settings import Count, Index, Positive, Rule, checked, read_yaml
 from training.losses import LossConfig
-from training.packing import Thinning
+from training.rooms.settings import RoomsConfig
+
+Share = Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stage:
-    """A step is one tree of `questions` questions."""
+class OptimizerConfig:
+    """AdamW."""
 
-    steps: Count
-    questions: Count
-    seconds: tuple[Count, Count]  # the shortest and the longest episode
-    learning_rate: tuple[float, float]  # at the stage's start and end
-    thinning: Thinning = Thinning()
+    learning_rate: Positive
+    projector_rate: Positive
+    betas: tuple[Share, Share]
+    weight_decay: Share
+    clip: Positive  # the gradient's greatest norm
+
+
+@dataclass(frozen=True, kw_only=True)
+class BenchmarkConfig:
+    """Training on what `spatime build` writes."""
+
+    epochs: Count
+    warm_up: Share  # of the steps; a cosine follows
+    questions: Count  # in a step, over all processes
+    questions_per_scene: Count  # that share a trunk in a step
+    tree_tokens: Count  # a tree with more is split
+    max_tokens: Count  # a question whose own path has more is left out, with a warning
+    validation: Share  # of the scenes
+    clock_offsets: bool = False  # start the clock anywhere in the first hours
+    sensor_dropout: Share = 0.4  # for a model with sensors: how often a scene goes without each
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     model: str  # a preset, or a checkpoint to go on from
-    seed: int
-    rooms: Count  # those with seeds 0, 1, 2, …
-    room_seconds: Count
-    bf16: bool  # for CPUs that have its instructions; trained weights stay in float32
-    warm_up_steps: Count
-    projector_rate: Positive  # as a share of the stage's learning rate
-    stages: tuple[Stage, ...]
+    seed: Index
+    # Table 3's rows: no geometry and no time loss; geometry; both.
+    ablation: Literal["streamo", "geometry", "full"] = "full"
+    precision: Literal["auto", "bfloat16", "float32"] = "auto"  # of the arithmetic and the frozen weights
+    gradient_checkpointing: bool = False
+    bounded: bool = False  # see what the model's `memory` lets inference see, and not everything
+    silence_after: Index  # rounds that a branch goes on after its response
+    save_every: Count  # steps; validation comes with it
+    patience: Count = 3  # validations without a new best, after which the run stops
+    optimizer: OptimizerConfig
     loss: LossConfig = LossConfig()
+    benchmark: BenchmarkConfig | None = None
+    rooms: RoomsConfig | None = None
 
     def __post_init__(self) -> None:
-        if not all(3 <= stage.seconds[0] <= stage.seconds[1] <= self.room_seconds for stage in self.stages):
-            raise ValueError("each stage's seconds must rise, from 3 or more to room_seconds or less")
+        if (self.benchmark is None) == (self.rooms is None):
+            raise ValueError("exactly one of benchmark and rooms must be set")
+
+    def model_config(self, config: ModelConfig) -> ModelConfig:
+        return replace(config, geometry=None, sensors=None) if self.ablation == "streamo" else config
+
+    def loss_config(self) -> LossConfig:
+        return self.loss if self.ablation == "full" else replace(self.loss, time_weight=0.0)
+
+
+def read_recipe(path: Path, changes: Sequence[str] = ()) -> Recipe:
+    """Each change is like `benchmark.epochs=2`."""
+    values = read_yaml(path)
+    for change in changes:
+        *sections, key = change.partition("=")[0].split(".")
+        try:
+            inner = values
+            for section in sections:
+                inner = inner.setdefault(section, {})
+            inner[key] = yaml.safe_load(change.split("=", 1)[1])
+        except (AttributeError, IndexError, TypeError, yaml.YAMLError):
+            raise SpaTimeError(f"Cannot apply --set {change}; write it like benchmark.epochs=2.") from None
+    return checked(Recipe, values, path)

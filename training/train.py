@@ -1,122 +1,170 @@
-"""Trains a model on rendered rooms: python -m training.train RECIPE OUT.
-
-OUT/checkpoint is the result. The same command resumes a run that was stopped.
-"""
+"""Trains a model by a recipe. The same command resumes a run that was stopped."""
 
 import argparse
 import json
-import random
+import logging
+import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
-from peft.helpers import disable_input_dtype_casting
-from tqdm import tqdm
+from accelerate import Accelerator
+from torch import nn
+from tqdm import trange
 
+from spatime_ros.benchmark.records import read_benchmark
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.build import trainable_model
 from spatime_ros.model.checkpoint import save_checkpoint
 from spatime_ros.model.config import find_model
+from spatime_ros.model.runtime import fastest_dtype
 from spatime_ros.model.spatime import SpaTime
-from spatime_ros.settings import checked, read_yaml
-from training.episodes import draw_episode
-from training.objective import question_losses
-from training.packing import Tree
-from training.recipe import Recipe, Stage
-from training.rooms import Room, load_rooms
+from training.benchmarks import BenchmarkCurriculum
+from training.recipe import OptimizerConfig, Recipe, read_recipe
+from training.rooms.curriculum import RoomCurriculum
+from training.samples import Curriculum
+from training.state import Progress, SavedState
+from training.step import Stepper
 
-SAVE_EVERY = 10  # steps
+log = logging.getLogger("training")
 
 
-def train(recipe: Recipe, out: Path) -> None:
+def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | None = None) -> None:
+    if bool(data) != (recipe.benchmark is not None):
+        raise SpaTimeError("A `benchmark` recipe needs --data, and a `rooms` recipe takes none; correct it.")
+    settings = _settings(recipe, data)
+    accelerator = Accelerator(cpu=not torch.cuda.is_available(), log_with="tensorboard", project_dir=out)
+    log.setLevel(logging.INFO if accelerator.is_main_process else logging.ERROR)
     torch.manual_seed(recipe.seed)
-    model = _prepare(recipe)
-    rooms = load_rooms(model, recipe.rooms, recipe.room_seconds, recipe.bf16, out / "rooms")
-    trained = {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
-    groups = [
-        {
-            "params": [p for name, p in trained.items() if name.startswith("projector.") == projector],
-            "share": share,
-        }
-        for projector, share in ((False, 1.0), (True, recipe.projector_rate))
-    ]
-    optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    done, state_file = 0, out / "state.pt"
-    if state_file.exists():
-        state = torch.load(state_file, weights_only=True)
-        done = state["steps"]
-        model.load_state_dict(state["weights"], strict=False)
-        optimizer.load_state_dict(state["optimizer"])
+    with accelerator.local_main_process_first():  # it fills the caches for the others
+        model = prepare_model(recipe, accelerator.device)
+        parameters = {name: p for name, p in model.named_parameters() if p.requires_grad}
+        curriculum: Curriculum
+        if recipe.benchmark is not None:
+            curriculum = BenchmarkCurriculum(model, recipe, recipe.benchmark, data, accelerator.num_processes)
+            stepper = Stepper(model, recipe, accelerator)
+        elif recipe.rooms is not None:
+            fresh = find_model(recipe.model)[1] is None
+            curriculum = rooms = RoomCurriculum(
+                model, recipe.rooms, recipe.seed, fresh, cache or out / "cache"
+            )
+            stepper = Stepper(model, recipe, accelerator, rooms.extra_loss)
+            parameters |= dict(rooms.hints.named_parameters("hints"))
+    optimizer = make_optimizer(parameters, recipe.optimizer)
+    state = SavedState(out / "state.pt", settings, parameters, optimizer)
+    progress = state.load()
+    out.mkdir(parents=True, exist_ok=True)
+    accelerator.init_trackers("logs", init_kwargs={"tensorboard": {"purge_step": progress.steps}})
 
-    model.backbone.decoder.train()
-    schedule = list(_schedule(recipe))
-    for step in tqdm(range(done, len(schedule)), "steps", len(schedule), initial=done):
-        stage, rate = schedule[step]
+    hidden = None if accelerator.is_main_process else True
+    for step in (
+        bar := trange(
+            progress.steps, curriculum.steps, initial=progress.steps, total=curriculum.steps, disable=hidden
+        )
+    ):
+        if progress.stale >= recipe.patience:
+            log.info("Stopping early, as validation has not improved %d times.", progress.stale)
+            break
+        batch = curriculum.batch(step)
+        figures = stepper.run(batch, f"{recipe.seed} {step}", list(parameters.values()))
+        figures["gradient"] = nn.utils.clip_grad_norm_(parameters.values(), recipe.optimizer.clip).item()
+        if not math.isfinite(figures["gradient"]):
+            raise SpaTimeError(
+                f"Step {step} has no finite gradient; lower the learning rates. The last save holds."
+            )
+        figures["rate"] = curriculum.rate(step)
         for group in optimizer.param_groups:
-            group["lr"] = rate * group["share"] * min(1, (step + 1) / recipe.warm_up_steps)
-        rng = random.Random(f"{recipe.seed} {step}")  # by step, so that a resumed run draws the same trees
-        with torch.autocast("cpu", torch.bfloat16, enabled=recipe.bf16), disable_input_dtype_casting(model):
-            tree = _draw_tree(model, rng.choice(rooms), stage, rng)
-            losses, on_time = question_losses(model, tree, recipe.loss)
-        losses.mean().backward()
-        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+            group["lr"] = group["peak"] * figures["rate"]
         optimizer.step()
         optimizer.zero_grad()
-        record = {
-            "step": step,
-            "tokens": len(tree),
-            "loss": losses.mean().item(),
-            "on_time": on_time.float().mean().item(),
-        }
-        with (out / "log.jsonl").open("a", encoding="utf-8") as log:
-            print(json.dumps(record), file=log)
-        if (step + 1) % SAVE_EVERY == 0 or step + 1 == len(schedule):
-            torch.save(
-                {"steps": step + 1, "weights": trained, "optimizer": optimizer.state_dict()},
-                out / "state.part",
-            )
-            (out / "state.part").replace(state_file)
-            save_checkpoint(model, out / "checkpoint", torch.float16)
+        progress.steps = step + 1
+        bar.set_postfix(loss=figures["loss"], refresh=False)
+        accelerator.log({f"{batch.name or 'train'}/{name}": value for name, value in figures.items()}, step)
+        if progress.steps % recipe.save_every == 0 or progress.steps == curriculum.steps:
+            best = _validate(stepper, curriculum, progress, accelerator)
+            if accelerator.is_main_process:
+                if best:  # first, so that a kill between the two repeats the steps and loses nothing
+                    save_checkpoint(model, out / "checkpoint", torch.float16 if recipe.rooms else None)
+                state.save(progress)
+            accelerator.wait_for_everyone()
+    log.info("The model is in %s.", out / "checkpoint")
+    accelerator.end_training()
 
 
-def _prepare(recipe: Recipe) -> SpaTime:
+def prepare_model(recipe: Recipe, device: torch.device) -> SpaTime:
     """Frozen weights in the dtype of the arithmetic, and trained ones in float32."""
-    model = trainable_model(*find_model(recipe.model), torch.bfloat16 if recipe.bf16 else torch.float32)
-    for parameter in model.parameters():
-        if parameter.requires_grad:
-            parameter.data = parameter.data.float()
-    return model
+    bf16 = recipe.precision == "bfloat16" or (
+        recipe.precision == "auto" and fastest_dtype(device) == torch.bfloat16
+    )
+    config, checkpoint = find_model(recipe.model)
+    config, dtype = recipe.model_config(config), torch.bfloat16 if bf16 else torch.float32
+    return trainable_model(config, checkpoint, dtype, masters=True).to(device)
 
 
-def _schedule(recipe: Recipe) -> Iterator[tuple[Stage, float]]:
-    for stage in recipe.stages:
-        for rate in torch.linspace(*stage.learning_rate, stage.steps).tolist():
-            yield stage, rate
+def make_optimizer(parameters: dict[str, nn.Parameter], config: OptimizerConfig) -> torch.optim.Optimizer:
+    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for name, parameter in parameters.items():
+        peak = config.projector_rate if name.startswith(("projector.", "hints.")) else config.learning_rate
+        groups.setdefault((peak, config.weight_decay if parameter.ndim > 1 else 0.0), []).append(parameter)
+    settings = [{"params": p, "peak": peak, "weight_decay": decay} for (peak, decay), p in groups.items()]
+    return torch.optim.AdamW(settings, betas=config.betas, fused=True)
 
 
-def _draw_tree(model: SpaTime, room: Room, stage: Stage, rng: random.Random) -> Tree:
-    episode = draw_episode(room.walk, rng.randint(*stage.seconds), stage.questions, rng)
-    frames = {
-        number: model.fuse(
-            room.visual[second].to(model.backbone.dtype),
-            None if room.geometry is None else room.geometry[second],
-        )
-        for number, second in episode.seconds.items()
+def _validate(stepper: Stepper, curriculum: Curriculum, progress: Progress, accelerator: Accelerator) -> bool:
+    """Whether the model is the best so far. Without validation, the latest is."""
+    if (batch := curriculum.validation()) is None:
+        return True
+    figures = stepper.run(batch, "validation")
+    accelerator.log({f"validation/{name}": value for name, value in figures.items()}, progress.steps - 1)
+    progress.stale = 0 if figures["loss"] < progress.best_loss else progress.stale + 1
+    progress.best_loss = min(progress.best_loss, figures["loss"])
+    return not progress.stale
+
+
+def _settings(recipe: Recipe, data: Sequence[Path]) -> dict[str, Any]:
+    """All that a resumed run must keep. It may move to another machine, and gain lessons and stages."""
+    free = ("precision", "gradient_checkpointing", "patience", "rooms")
+    settings = {
+        key: value for key, value in json.loads(json.dumps(asdict(recipe))).items() if key not in free
     }
-    return Tree(model, frames, episode.samples, stage.thinning, rng)
+    return settings | {"data": [read_benchmark(folder)[0].questions_sha256 for folder in data]}
 
 
-def main() -> None:
+def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m training.train", description=__doc__)
-    parser.add_argument("recipe", type=Path, help="a YAML file, such as training/recipes/small.yaml")
-    parser.add_argument("out", type=Path, help="the run's folder")
-    arguments = parser.parse_args()
+    add = parser.add_argument
+    add("recipe", type=Path, metavar="RECIPE", help="a YAML file, such as training/recipes/paper.yaml")
+    add("out", type=Path, metavar="OUT", help="the run's folder; OUT/checkpoint is the result")
+    add("--data", type=Path, nargs="+", default=[], metavar="BENCHMARK", help="what `spatime build` wrote")
+    add(
+        "--set",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="change the recipe; repeat it for more",
+    )
+    add("--cache", type=Path, help="for rooms' features, which runs can share (default: OUT/cache)")
+    arguments = parser.parse_args(argv)
+    logging.basicConfig(format="%(message)s")
     try:
-        train(checked(Recipe, read_yaml(arguments.recipe), arguments.recipe), arguments.out)
+        train(read_recipe(arguments.recipe, arguments.set), arguments.out, arguments.data, arguments.cache)
     except SpaTimeError as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr)
+    except OSError as error:
+        print(f"{error}; check the path and its disk.", file=sys.stderr)
+    except torch.OutOfMemoryError:
+        print(
+            "The GPU is out of memory; lower benchmark.tree_tokens and benchmark.max_tokens.", file=sys.stderr
+        )
+    except KeyboardInterrupt:
+        return 130
+    else:
+        return 0
+    return 1
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

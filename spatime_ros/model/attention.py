@@ -15,6 +15,7 @@ from torch.nn.attention.bias import causal_lower_right
 from transformers import AttentionInterface
 
 from spatime_ros.model.cpu_kernels import attend_by_products, prefers_products
+from spatime_ros.model.rope import rotate
 
 TREE_ATTENTION = "spatime_tree"
 
@@ -22,11 +23,19 @@ KeysValues = tuple[Tensor, Tensor]
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """Rows of the same pass that precede a run (training)."""
+
+    rows: slice
+    turn: tuple[Tensor, Tensor] | None = None  # the cos and sin that move pinned keys up to the window
+
+
+@dataclass(frozen=True)
 class Run:
     """Consecutive tokens of one dialogue within a pass."""
 
     rows: slice
-    prefix: int = 0  # how many rows of the pass's first run precede it (training)
+    earlier: Sequence[Earlier] = ()
     cached: Sequence[KeysValues] = ()  # views of earlier passes, each [layers, kv_heads, tokens, head_dim]
     store: KeysValues | None = None  # where its own keys and values go, likewise
 
@@ -42,8 +51,9 @@ def tree_attention(
     outputs = []
     for run, own_query, own in zip(runs, queries, zip(keys, values, strict=True), strict=True):
         past = [(cached[0][layer, None], cached[1][layer, None]) for cached in run.cached]
-        if run.prefix:
-            past.append((keys[0][:, :, : run.prefix], values[0][:, :, : run.prefix]))
+        for part in run.earlier:
+            seen = key[:, :, part.rows] if part.turn is None else rotate(key[:, :, part.rows], *part.turn)
+            past.append((seen.to(value.dtype), value[:, :, part.rows]))
         if run.store is not None:
             for destination, source in zip(run.store, own, strict=True):
                 destination[layer] = source[0]

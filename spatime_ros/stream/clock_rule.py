@@ -4,7 +4,7 @@ import math
 import re
 
 _TIME = re.compile(
-    r"(?:\b(?P<before>next|in|after|within|last|past|previous)\s+)?"
+    r"(?:\b(?P<before>next|coming|in|after|within|last|past|previous)\s+)?"
     r"(?<![\w.])(?P<seconds>\d{1,10}(?:\.\d+)?)\s*(?:s|secs?|seconds?)\b(?:\s+(?P<after>ago|from now))?"
     r"|\bsecond\s+(?P<second>\d{1,10}(?:\.\d+)?)",
     re.IGNORECASE,

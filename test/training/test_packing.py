@@ -1,19 +1,22 @@
 import math
 import random
+from dataclasses import replace
 
 import pytest
 import torch
 from tiny import as_if_trained, hold_states, picture, record_passes
 
-from spatime_ros.benchmark.questions import Sample
+from spatime_ros.model.config import MemoryConfig
 from spatime_ros.model.geometry.cache import GeometryCache
 from spatime_ros.stream.engine import Engine
 from spatime_ros.stream.question import Question, State
 from training.losses import LossConfig, focal_loss, time_loss
 from training.objective import question_losses
-from training.packing import Thinning, Tree
+from training.packing import Tree, answer_rows
+from training.samples import Clues, Episode, Features, Sample, Thinning
 
-ROUNDS = [0, 1, 2, 3, 5, 6, 7]
+SILENCE, STANDBY, RESPONSE = State
+ROUNDS = [0, 1, 2, 3, 5, 6, 7, 8]
 SAMPLES = [
     Sample(Question("How far by 3 s?"), 0, 3, "1.4", "future"),
     Sample(Question("Which way by 7 s?", ("left", "right")), 2, 7, "B", "future"),
@@ -26,72 +29,89 @@ def model(config):
     return as_if_trained(config)
 
 
-def fused_frames(model):
-    cache = GeometryCache()
-    return {
-        n: model.fuse(
+@pytest.fixture
+def episode(model):
+    cache = GeometryCache(7)
+    features = {
+        n: Features(
             model.visual_tokens(picture(n)),
             model.geometry_tokens(picture(n), cache),
-            model.sensor_features(None, dict.fromkeys(k for k in ROUNDS if k <= n)),
+            model.sensor_features(None, dict.fromkeys(ROUNDS[: at + 1])),
         )
-        for n in ROUNDS
+        for at, n in enumerate(ROUNDS)
     }
+    return Episode(ROUNDS, features.__getitem__, SAMPLES)
 
 
-def test_training_sees_what_inference_sees(model):
-    tree = Tree(model, fused_frames(model), SAMPLES)
-    trained = tree.hidden_states()[list(tree.targets[1].states)].detach()
-    assert list(tree.targets[1].states.values()) == [State.SILENCE] * 2 + [State.STANDBY] * 4 + [
-        State.RESPONSE
-    ]
+def states(path):
+    return [placed.state for placed in path if placed.state is not None]
+
+
+def losses(model, tree, checkpointing=False):
+    return question_losses(model, tree, list(tree.layer_outputs(checkpointing))[-1], LossConfig())[0]
+
+
+@pytest.mark.parametrize("window", [None, 2, 3])
+def test_training_sees_what_inference_sees(model, episode, window):
+    tree = Tree(model, episode, window=window)
+    hidden = model.backbone.decoder.norm(list(tree.layer_outputs())[-1]).detach()
+    assert states(tree.paths[1]) == [SILENCE] * 2 + [STANDBY] * 4 + [RESPONSE]
     hold_states(model)
-    engine, passes = Engine(model), record_passes(model)
-    engine.ask(Question(SAMPLES[1].question.prompt, ask_round=2))
-    for number in ROUNDS:
+    engine, passes = Engine(model, MemoryConfig(window=window or 60)), record_passes(model)
+    engine.ask(Question(SAMPLES[1].question.prompt, ask_round=2, timeout=5, answer_on_timeout=True))
+    for number in ROUNDS[:-1]:
         engine.step(number, picture(number))
-    torch.testing.assert_close(trained, torch.stack([runs[-1][-1] for runs in passes]), atol=1e-4, rtol=0)
+    rows = [*(placed.state_row for placed in tree.paths[1][1:]), answer_rows(tree.paths[1])[0]]
+    streamed = torch.stack([runs[-1][-1] for runs in passes[: len(rows)]])
+    torch.testing.assert_close(hidden[rows], streamed, atol=1e-4, rtol=0)
 
 
-def test_packed_and_unpacked_give_the_same_loss_and_gradients(model):
-    def loss_and_gradients(groups):
+@pytest.mark.parametrize("window", [None, 3])
+def test_packed_and_unpacked_give_the_same_loss_and_gradients(model, episode, window):
+    def loss_and_gradients(groups, checkpointing):
         model.zero_grad()
-        trees = [Tree(model, fused_frames(model), group) for group in groups]
-        losses = torch.cat([question_losses(model, tree, LossConfig())[0] for tree in trees])
-        losses.sum().backward()
-        return losses, {name: p.grad for name, p in model.named_parameters() if p.requires_grad}
+        trees = [Tree(model, replace(episode, samples=group), 2, window) for group in groups]
+        found = torch.cat([losses(model, tree, checkpointing) for tree in trees])
+        found.sum().backward()
+        return found, {name: p.grad for name, p in model.named_parameters() if p.requires_grad}
 
-    packed, alone = loss_and_gradients([SAMPLES]), loss_and_gradients([[sample] for sample in SAMPLES])
+    packed, alone = loss_and_gradients([SAMPLES], True), loss_and_gradients([[s] for s in SAMPLES], False)
     torch.testing.assert_close(packed, alone, atol=1e-3, rtol=1e-3)
     assert all(gradient.abs().max() > 0 for gradient in packed[1].values())
 
 
-def test_eq_12_on_a_model_that_knows_nothing(model):
+def test_a_branch_is_silent_after_its_response_while_the_stream_lasts(model, episode):
+    tree = Tree(model, episode, silence_after=2)
+    assert states(tree.paths[0]) == [STANDBY] * 3 + [RESPONSE] + [SILENCE] * 2
+    assert states(tree.paths[1])[-2:] == [RESPONSE, SILENCE]
+    for path in tree.paths:  # each target is the path's next token
+        rows = [row for placed in path for row in placed.rows]
+        following = {row: tree.ids[after] for row, after in zip(rows, rows[1:], strict=False)}  # noqa: RUF007
+        state_ids = model.backbone.tokenizer.state_ids
+        targets = {r: t for p in path[1:] for r, t in {p.state_row: state_ids[p.state], **p.text}.items()}
+        assert targets.pop(rows[-1]) == model.backbone.tokenizer.encode(model.backbone.chat.end_of_turn)[0]
+        assert targets.items() <= following.items()
+
+
+def test_eq_12_on_a_model_that_knows_nothing(model, episode):
     for parameter in (model.backbone.head.weight, model.backbone.state_rows):
         if parameter is not None:
             parameter.data.zero_()
     uniform = torch.tensor(-math.log(model.backbone.head.out_features))
     words = len(model.backbone.tokenizer.encode(" 1.4"))
-    # Three Standby rounds and the Response, each with its end of turn.
-    focal = focal_loss(uniform.expand(4), torch.tensor([1, 1, 1, 2]), uniform.expand(4 + words), 2)
-    timing = time_loss(torch.zeros(4, 3), 3, "future", LossConfig())
-    (loss,), _ = question_losses(model, Tree(model, fused_frames(model), SAMPLES[:1]), LossConfig())
+    # Three Standby rounds, the Response and a Silence, each with its end of turn.
+    focal = focal_loss(uniform.expand(5), torch.tensor([1, 1, 1, 2, 0]), uniform.expand(5 + words), 2)
+    timing = time_loss(torch.zeros(5, 3), 3, "future", LossConfig())
+    (loss,) = losses(model, Tree(model, replace(episode, samples=SAMPLES[:1]), silence_after=1))
     assert timing > 0.1
     torch.testing.assert_close(loss, focal + timing)
 
 
-def test_thinning_keeps_the_question_the_answer_and_true_positions(model):
-    seen = []
-    model.backbone.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[1]))
-    thinning = Thinning(frame_tokens=1, trunk_rounds=1, standby_rounds=1)
-    whole, thin = (
-        Tree(model, fused_frames(model), SAMPLES[1:2], t, random.Random(0)) for t in (Thinning(), thinning)
-    )
-    whole.hidden_states(), thin.hidden_states()
-    assert list(thin.targets[0].states.values()) == [
-        State.SILENCE,
-        State.STANDBY,
-        State.STANDBY,
-        State.RESPONSE,
-    ]
-    assert set(map(tuple, seen[1].T.tolist())) < set(map(tuple, seen[0].T.tolist()))
-    assert torch.equal(seen[0][:, -1], seen[1][:, -1])
+def test_thinning_keeps_the_question_the_evidence_and_true_positions(model, episode):
+    clues = Clues(tokens={"motion": {1: [2], 5: [3]}}, evidence_round=1)
+    episode = replace(episode, samples=[replace(SAMPLES[2], clues=clues)])
+    thinning = Thinning(frame_tokens=1, trunk_rounds=0, standby_rounds=1)
+    whole, thin = Tree(model, episode), Tree(model, replace(episode, thinning=thinning), rng=random.Random(0))
+    assert {placed.round: list(placed.frame) for placed in thin.paths[0] if placed.frame} == {1: [2], 5: [3]}
+    assert set(map(tuple, thin.positions.T.tolist())) < set(map(tuple, whole.positions.T.tolist()))
+    assert torch.equal(whole.positions[:, -1], thin.positions[:, -1])

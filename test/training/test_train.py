@@ -1,61 +1,147 @@
-import json
-import random
+"""The paper's recipe, on a tiny Qwen and StreamVGGT."""
+
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 import torch
 from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from tiny import ROOT
 
-from spatime_ros.scenes.source import open_source
-from spatime_ros.settings import checked, read_yaml
-from spatime_ros.stream.load import load_engine
-from spatime_ros.stream.options import EngineOptions
-from training import evaluate, rooms, train
-from training.recipe import Recipe
+from spatime_ros.benchmark.records import read_benchmark
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.model.config import find_model
+from training import step
+from training.benchmarks import BenchmarkCurriculum
+from training.budget import Budget
+from training.clock import shifted
+from training.packing import Tree
+from training.train import main, prepare_model, train
 
 
-@pytest.fixture
-def recipe(presets, monkeypatch):
-    """The shipped recipe's settings on a tiny model, with the demo walk in place of a renderer."""
-    monkeypatch.setattr(rooms, "render_room", lambda *_: open_source(ROOT / "demo/walk"))
-    values = read_yaml(ROOT / "training/recipes/small.yaml")
-    checked(Recipe, values, "the shipped recipe")
-
-    def recipe(steps):
-        stage = {"steps": steps, "questions": 3, "seconds": [4, 8], "learning_rate": [5e-3, 5e-3]}
-        changes = {
-            "model": str(presets["smol"]),
-            "rooms": 1,
-            "room_seconds": 24,
-            "bf16": False,
-            "stages": [stage],
-        }
-        return checked(Recipe, values | changes | {"warm_up_steps": 1}, "the test")
-
-    return recipe
+def logged(run, name):
+    return [event.value for event in EventAccumulator(str(run / "logs")).Reload().Scalars(name)]
 
 
-def test_training_lowers_the_loss_and_its_checkpoint_serves(recipe, tmp_path):
-    train.train(recipe(30), tmp_path)
-    losses = torch.tensor(
-        [json.loads(line)["loss"] for line in (tmp_path / "log.jsonl").read_text().splitlines()]
+def weights(run):
+    return load_file(run / "checkpoint/weights.safetensors")
+
+
+def curriculum(recipe, benchmark, processes=1):
+    model = prepare_model(recipe, torch.device("cpu"))
+    return model, BenchmarkCurriculum(model, recipe, recipe.benchmark, [benchmark], processes)
+
+
+def test_a_killed_run_resumes_to_the_same_result(recipe, presets, benchmark, tmp_path, monkeypatch):
+    dropout = tmp_path / "dropout.yaml"
+    dropout.write_text(presets["qwen"].read_text().replace("dropout: 0", "dropout: 0.2"))
+    chosen = recipe(f"model={dropout}", "benchmark.epochs=2")
+    train(chosen, tmp_path / "whole", [benchmark])
+    losses = logged(tmp_path / "whole", "validation/loss")
+    assert losses[-1] < losses[0]
+
+    def die_in_the_second_save(state, file):
+        if state["progress"]["steps"] > 2:
+            file.write(b"half a file")
+            raise KeyboardInterrupt
+        save(state, file)
+
+    save = torch.save
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(torch, "save", die_in_the_second_save)
+        train(chosen, tmp_path / "killed", [benchmark])
+    with pytest.raises(SpaTimeError, match="begun with another seed"):
+        train(replace(chosen, seed=1), tmp_path / "killed", [benchmark])
+    train(chosen, tmp_path / "killed", [benchmark])
+    torch.testing.assert_close(weights(tmp_path / "whole"), weights(tmp_path / "killed"), atol=0, rtol=0)
+
+
+def test_two_processes_give_the_gradients_of_one(recipe, changes, benchmark, tmp_path):
+    more = ["benchmark.questions=100", "benchmark.validation=0"]  # one step
+    train(recipe(*more), tmp_path / "one", [benchmark])
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    flags = [f"--set={change}" for change in (*changes, *more)]
+    trainer = ["-m", "training.train", "training/recipes/paper.yaml", tmp_path / "two", "--data", benchmark]
+    environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": ""}
+    command = [sys.executable, *launch, f"--master-port={port}", *trainer, *flags]
+    subprocess.run(command, cwd=ROOT, env=environment, check=True)
+    # After one step, AdamW's first moment is a tenth of the clipped gradient.
+    one, two = (
+        [state["exp_avg"] for state in torch.load(tmp_path / run / "state.pt")["optimizer"]["state"].values()]
+        for run in ("one", "two")
     )
-    assert losses[-5:].mean() < 0.8 * losses[:5].mean()
-    assert load_engine(EngineOptions(model=str(tmp_path / "checkpoint"))).model.trained
-
-
-def test_a_resumed_run_equals_an_unbroken_one(recipe, tmp_path):
-    train.train(recipe(4), tmp_path / "whole")
-    for steps in (2, 4):
-        train.train(recipe(steps), tmp_path / "resumed")
-    whole, resumed = (
-        load_file(tmp_path / run / "checkpoint/weights.safetensors") for run in ("whole", "resumed")
+    assert max(moment.abs().max() for moment in one) > 1e-3
+    torch.testing.assert_close(one, two, atol=1e-6, rtol=1e-3)
+    assert logged(tmp_path / "two", "train/gradient") == pytest.approx(
+        logged(tmp_path / "one", "train/gradient"), 1e-4
     )
-    torch.testing.assert_close(whole, resumed)
 
 
-def test_evaluation_finds_the_clock_rule_exact(presets, capsys):
-    engine = load_engine(EngineOptions(model=str(presets["smol"])))
-    evaluate.report(list(evaluate.answers(engine, open_source(ROOT / "demo/walk"), random.Random(0))))
-    rows = [line.split() for line in capsys.readouterr().out.splitlines()[1:] if "error" not in line]
-    assert sum(int(row[1]) for row in rows) == sum(int(row[2]) for row in rows) == evaluate.QUESTIONS
+def test_early_stopping_keeps_the_best_checkpoint(recipe, benchmark, tmp_path, monkeypatch):
+    run, losses, best = step.Stepper.run, iter([3.0, 2.0, 2.5, 2.1]), {}
+
+    def scripted(self, batch, seed, parameters=()):
+        if parameters:
+            return run(self, batch, seed, parameters)
+        if (loss := next(losses)) == 2.5:
+            best.update({name: tensor.clone() for name, tensor in weights(tmp_path).items()})
+        return {"loss": loss}
+
+    monkeypatch.setattr(step.Stepper, "run", scripted)
+    train(recipe("benchmark.epochs=9", "save_every=1", "patience=2"), tmp_path, [benchmark])
+    assert len(logged(tmp_path, "train/loss")) == 4
+    torch.testing.assert_close(weights(tmp_path), best, atol=0, rtol=0)
+
+
+def test_the_ablations_are_one_setting_each(recipe, benchmark, tmp_path):
+    weighted = {name: recipe(f"ablation={name}").loss_config().time_weight for name in ("geometry", "full")}
+    assert weighted == {"geometry": 0, "full": 3}
+    train(recipe("ablation=streamo", "benchmark.questions=100", "precision=bfloat16"), tmp_path, [benchmark])
+    assert find_model(str(tmp_path / "checkpoint"))[0].geometry is None
+    assert {tensor.dtype for tensor in weights(tmp_path).values()} == {torch.float32}
+
+
+def test_an_epoch_shows_each_question_once_in_trees_within_the_budget(recipe, presets, benchmark):
+    more = [f"model={presets['smol']}", "benchmark.tree_tokens=900", "benchmark.clock_offsets=true"]
+    model, data = curriculum(recipe(*more), benchmark, processes=2)
+    batches = [data.batch(number) for number in range(data.steps)]
+    assert {batch.questions for batch in batches[:-1]} == {4} and min(
+        len(b.episodes) for b in batches[:-1]
+    ) >= 2
+    episodes = [load() for batch in (*batches, data.validation()) for load in batch.episodes]
+    assert sum(len(episode.samples) for episode in episodes) == len(read_benchmark(benchmark)[1])
+    assert all(len(Tree(model, episode, 3)) <= 900 for episode in episodes if len(episode.samples) > 1)
+    assert max(episode.rounds[0] for episode in episodes) > 100
+
+
+def test_a_question_that_is_too_long_is_left_out_with_a_warning(recipe, benchmark, caplog):
+    model, whole = curriculum(recipe("benchmark.validation=0", "benchmark.questions=1"), benchmark)
+    longest = max(Budget(model, 3).tokens([item]) for item in read_benchmark(benchmark)[1])
+    limited = recipe("benchmark.validation=0", "benchmark.questions=1", f"benchmark.max_tokens={longest - 1}")
+    left_out = whole.steps - curriculum(limited, benchmark)[1].steps
+    assert left_out and f"Leaving out {left_out} of {whole.steps} questions" in caplog.text
+
+
+def test_a_shifted_question_names_the_shifted_times(benchmark):
+    item = replace(read_benchmark(benchmark)[1][0], question="Is it 2 m from 4.35s to 9s?", ask_round=1)
+    assert shifted(item, 3600).question == "Is it 2 m from 3604.35s to 3609s?"
+    assert shifted(item, 3600).ask_round == 3601
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ([], "needs --data"),
+        (["--set=benchmark.epoch=2"], "benchmark.epoch is not"),
+        (["--set=seed"], "--set seed"),
+    ],
+)
+def test_a_fault_gets_one_sentence(flags, cause, tmp_path, capsys):
+    assert main([str(ROOT / "training/recipes/paper.yaml"), str(tmp_path), *flags]) == 1
+    assert cause in capsys.readouterr().err

@@ -1,29 +1,30 @@
-# Trains the shipped `small` checkpoint to time its answers.
+# The shipped `small` checkpoint.
 model: small-untrained
 seed: 0
-rooms: 4
-room_seconds: 61  # the memory's window and the current round
-bf16: true
-warm_up_steps: 20
-projector_rate: 0.2
-stages:
-  - steps: 450
-    questions: 8
-    seconds: [8, 45]
-    learning_rate: [8.0e-4, 6.0e-4]
-    thinning: {frame_tokens: 2, trunk_rounds: 3, standby_rounds: 2}
-  - steps: 50
-    questions: 8
-    seconds: [8, 61]
-    learning_rate: [6.0e-4, 4.0e-4]
-    thinning: {frame_tokens: 8, trunk_rounds: 8, standby_rounds: 3}
-  - steps: 40
-    questions: 8
-    seconds: [8, 61]
-    learning_rate: [4.0e-4, 1.5e-4]
-    thinning: {trunk_rounds: 10, standby_rounds: 3}
-  - steps: 15
-    questions: 6
-    seconds: [14, 61]
-    learning_rate: [1.5e-4, 1.0e-5]
-    thinning: {trunk_rounds: 30, standby_rounds: 7}
+bounded: true
+silence_after: 0  # the engine never runs those rounds, and a CPU has none to spare
+save_every: 20
+optimizer:
+  learning_rate: 1.0e-3
+  projector_rate: 2.0e-3
+  betas: [0.9, 0.98]
+  weight_decay: 0.01
+  clip: 1.0
+rooms:
+  count: 48
+  seconds: 16
+  geometry_rooms: 120
+  geometry_steps: 900
+  labelled_frames: 36
+  hints: {lookup: 9, choice: 12, readout: 14, weight: 0.3}
+  lessons:
+    - {name: motion, topic: motion, questions: 6, seconds: [6, 70],
+       thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 2}}
+    - {name: objects, topic: objects, questions: 5, seconds: [6, 16],
+       thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
+    - {name: ordinary, topic: ordinary, questions: 3, seconds: [4, 16],
+       thinning: {trunk_rounds: 2, standby_rounds: 1}}
+  stages:
+    - {steps: 30, rate: [0.03, 1], shallow: true, lessons: [motion, motion, objects]}
+    - {steps: 1000, rate: [1, 1], shallow: true,
+       lessons: [motion, motion, objects, motion, motion, objects, motion, motion, objects, ordinary]}

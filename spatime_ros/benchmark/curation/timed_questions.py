@@ -21,14 +21,14 @@ ATTEMPTS = 20  # for each question that is wanted
 
 
 @dataclass(frozen=True)
-class _Moment:
+class Moment:
     start: Pose | None  # where an interval that ends here may begin
     pose: Pose
     objects: dict[str, Box]  # in view, and the only one of their category in view
 
 
 @dataclass(frozen=True)
-class _Draft:
+class Draft:
     answer: str  # a number, or the right option
     options: list[str] = field(default_factory=list)
     words: dict[str, str] = field(default_factory=dict)
@@ -45,7 +45,7 @@ def timed_questions(footage: Footage, index: Visibility, count: int, rng: random
             end = rng.choice(list(poses))
             earlier = [slot for slot in poses if SPANS[0] <= rounds[end] - rounds[slot] <= SPANS[1]]
             start = rng.choice(earlier) if earlier and family in INTERVALS else None
-            moment = _Moment(None if start is None else poses[start], poses[end], _alone(index, rounds[end]))
+            moment = Moment(None if start is None else poses[start], poses[end], alone_in_view(index, rounds[end]))
             if (draft := draw(moment, rng)) is None:
                 continue
             if (subject := (start, end, frozenset(", ".join(draft.words.values()).split(", ")))) in asked:
@@ -62,38 +62,38 @@ def timed_questions(footage: Footage, index: Visibility, count: int, rng: random
                 break
 
 
-def _alone(index: Visibility, number: int) -> dict[str, Box]:
+def alone_in_view(index: Visibility, number: int) -> dict[str, Box]:
     seen = [box for box, views in index.items() if number in views]
     counts = Counter(category(box.label) for box in seen)
     return {name: box for box in seen if counts[name := category(box.label)] == 1}
 
 
-def _metres(metres: float, **words: str) -> _Draft | None:
-    return _Draft(f"{metres:.1f}", words=words) if METRES[0] <= metres <= METRES[1] else None
+def _metres(metres: float, **words: str) -> Draft | None:
+    return Draft(f"{metres:.1f}", words=words) if METRES[0] <= metres <= METRES[1] else None
 
 
-def _displacement(moment: _Moment, _: random.Random) -> _Draft | None:
+def _displacement(moment: Moment, _: random.Random) -> Draft | None:
     return None if moment.start is None else _metres(displacement(moment.start, moment.pose))
 
 
-def _direction(moment: _Moment, rng: random.Random) -> _Draft | None:
+def _direction(moment: Moment, rng: random.Random) -> Draft | None:
     choices = rng.randint(2, 4)
     if moment.start is None or not (
         truth := direction(moment.start, moment.pose, 1 if choices == 4 else 0.5)
     ):
         return None
     options = [truth, *rng.sample([other for other in DIRECTIONS if other != truth], choices - 1)]
-    return _Draft(truth, rng.sample(options, choices))
+    return Draft(truth, rng.sample(options, choices))
 
 
-def _distance(moment: _Moment, rng: random.Random) -> _Draft | None:
+def _distance(moment: Moment, rng: random.Random) -> Draft | None:
     if not moment.objects:
         return None
     name = rng.choice(list(moment.objects))
     return _metres(moment.objects[name].distance(moment.pose[:3, 3]), object=name)
 
 
-def _closest(moment: _Moment, rng: random.Random) -> _Draft | None:
+def _closest(moment: Moment, rng: random.Random) -> Draft | None:
     metres = {name: box.distance(moment.pose[:3, 3]) for name, box in moment.objects.items()}
     options: list[str] = []
     for name in rng.sample(list(metres), len(metres)):
@@ -102,21 +102,21 @@ def _closest(moment: _Moment, rng: random.Random) -> _Draft | None:
     if len(options := options[: rng.randint(2, 4)]) < 2:
         return None
     variant = f"_v{5 - len(options)}"  # v1 has four candidates, whatever Fig. A3 says
-    return _Draft(min(options, key=metres.__getitem__), options, {"objects": ", ".join(options)}, variant)
+    return Draft(min(options, key=metres.__getitem__), options, {"objects": ", ".join(options)}, variant)
 
 
-def _relative_position(moment: _Moment, rng: random.Random) -> _Draft | None:
+def _relative_position(moment: Moment, rng: random.Random) -> Draft | None:
     if len(moment.objects) < 2:
         return None
     (name, other), axis = rng.sample(list(moment.objects), 2), rng.choice(list(SIDES))
     if not (truth := side(moment.objects[name], moment.objects[other], moment.pose, axis)):
         return None
     words = {"object": name, "other": other, "axis": "/".join(SIDES[axis])}
-    return _Draft(truth, rng.sample(SIDES[axis], 2), words, f"_{axis}")
+    return Draft(truth, rng.sample(SIDES[axis], 2), words, f"_{axis}")
 
 
 INTERVALS = ("camera_displacement", "camera_movement_direction")
-FAMILIES: dict[str, Callable[[_Moment, random.Random], _Draft | None]] = {
+FAMILIES: dict[str, Callable[[Moment, random.Random], Draft | None]] = {
     "camera_displacement": _displacement,
     "camera_movement_direction": _direction,
     "camera_obj_abs_dist": _distance,

@@ -1,13 +1,16 @@
 """What SpaTime needs of a vision-language model."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 from spatime_ros.frames.frame import Rgb
 from spatime_ros.model.attention import TREE_ATTENTION, Run
@@ -96,7 +99,7 @@ class Backbone(nn.Module, ABC):
 
     def embed(self, ids: Sequence[int]) -> Tensor:
         index = torch.tensor(ids).to(self.device, non_blocking=True)
-        embeddings = self.decoder.embed_tokens(index)
+        embeddings = self.decoder.embed_tokens(index).to(self.dtype)  # a table in training is float32
         if self.state_rows is None:
             return embeddings
         is_state = index[:, None] == self.state_ids  # [tokens, 3]
@@ -105,12 +108,20 @@ class Backbone(nn.Module, ABC):
 
     def forward(self, embeddings: Tensor, positions: Tensor, runs: Sequence[Run]) -> Tensor:
         """`embeddings` [tokens, width] at `positions` [3, tokens] → the final hidden states."""
+        (hidden,) = deque(self.layer_outputs(embeddings, positions, runs), maxlen=1)
+        return self.decoder.norm(hidden)
+
+    def layer_outputs(
+        self, embeddings: Tensor, positions: Tensor, runs: Sequence[Run], checkpointing: bool = False
+    ) -> Iterator[Tensor]:
+        """Each layer's [tokens, width] in turn. With `checkpointing`, backward computes each layer again."""
         cos, sin = self.rope.cos_sin(positions, embeddings)
         hidden = embeddings[None]
         # The decoder's own forward would add a cache, a mask and float32 positions; we want none of them.
         for layer in self.decoder.layers:
-            hidden = layer(hidden, position_embeddings=(cos[None], sin[None]), runs=runs)
-        return self.decoder.norm(hidden[0])
+            call = partial(layer, position_embeddings=(cos[None], sin[None]), runs=runs)
+            hidden = checkpoint(call, hidden, use_reentrant=False) if checkpointing else call(hidden)
+            yield hidden[0]
 
     def state_logits(self, hidden: Tensor) -> Tensor:
         """Eq. 6: [rows, 3], without the rest of the vocabulary."""

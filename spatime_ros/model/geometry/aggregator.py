@@ -1,5 +1,6 @@
 """StreamVGGT's aggregator (Eq. 4): attention within a frame alternates with causal attention over frames."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -28,16 +29,25 @@ class Aggregator(nn.Module):
 
     def forward(self, image: Tensor, cache: GeometryCache) -> Tensor:
         """`image` [3, height, width] in [0, 1] → G_t from the last pair, [rows, columns, 2 × width]."""
-        for output in self.pair_outputs(image, cache):
-            patches = output[SPECIAL:]
-        return patches.unflatten(0, (image.shape[1] // PATCH, -1))
+        return self.aggregate(self._patches(image), cache)
+
+    def aggregate(self, patches: Tensor, cache: GeometryCache) -> Tensor:
+        """G_t from embedded patches [rows, columns, width]."""
+        (output,) = deque(self._pairs(patches, cache), maxlen=1)
+        return output[SPECIAL:].unflatten(0, patches.shape[:2])
 
     def pair_outputs(self, image: Tensor, cache: GeometryCache) -> Iterator[Tensor]:
         """Each pair's frame and global outputs side by side, [5 + patches, 2 × width]. Advances the cache."""
-        later = min(cache.frames, 1)
+        return self._pairs(self._patches(image), cache)
+
+    def _patches(self, image: Tensor) -> Tensor:
         patches = self.patch_embed(normalize(image, MEAN, STD).to(self.camera_token.dtype))
-        x = torch.cat([self.camera_token[0, later], self.register_token[0, later], patches])
-        rope = self._rope(image.shape[1] // PATCH, image.shape[2] // PATCH, x)
+        return patches.unflatten(0, (image.shape[1] // PATCH, -1))
+
+    def _pairs(self, patches: Tensor, cache: GeometryCache) -> Iterator[Tensor]:
+        later = min(cache.frames, 1)
+        x = torch.cat([self.camera_token[0, later], self.register_token[0, later], patches.flatten(0, 1)])
+        rope = self._rope(patches.shape[0], patches.shape[1], x)
         for pair, (frame_block, global_block) in enumerate(
             zip(self.frame_blocks, self.global_blocks, strict=True)
         ):

@@ -35,5 +35,7 @@ geometry:
   pairs: 2
   fused_pair: 1
   projector_width: 512
-adapter: {rank: 16, alpha: 32, dropout: 0.0, embeddings: state_rows}
+sensors: {reach: 60}
+adapter: {rank: 32, alpha: 48, dropout: 0.0, embeddings: state_rows}
+memory: {geometry_window: 1}  # its keys carry no time, so only then is the previous frame known as such
 system_prompt: You watch a video stream, and answer as soon as you have seen enough.

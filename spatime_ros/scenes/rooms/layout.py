@@ -27,26 +27,29 @@ class Layout:
     pieces: tuple[Piece, ...]
 
 
-def plan_layout(rng: np.random.Generator) -> Layout:
-    """A living room, bedroom, kitchen or office."""
+def plan_layout(rng: np.random.Generator, unseen: bool = False) -> Layout:
+    """A living room, bedroom, kitchen or office. An `unseen` one shares no furniture with the others."""
     essentials, extras = ROOMS[rng.integers(len(ROOMS))]
     while True:
         room = rng.uniform((4.6, 4.2, 2.4), (7.5, 6.0, 3.0))
         wanted = rng.integers(FEWEST, MOST + 1)
         pieces: list[Piece] = []
         for label in (*essentials, *rng.permutation(extras).tolist()):
-            if len(pieces) < wanted and (piece := _place(label, room, pieces, rng)):
+            models = MODELS[label][1:][-1:] if unseen else MODELS[label][:-1] or MODELS[label]
+            if models and len(pieces) < wanted and (piece := _place(label, models, room, pieces, rng)):
                 pieces.append(piece)
         if len(pieces) >= FEWEST:
             return Layout(room, tuple(pieces))
 
 
-def _place(label: str, room: Floats, placed: list[Piece], rng: np.random.Generator) -> Piece | None:
+def _place(
+    label: str, models: tuple[Model, ...], room: Floats, placed: list[Piece], rng: np.random.Generator
+) -> Piece | None:
     twins = [piece for piece in placed if piece.box.label == label]
     if twins:  # a room's chairs match
         model, size = twins[0].model, twins[0].box.size
     else:
-        model = MODELS[label][rng.integers(len(MODELS[label]))]
+        model = models[rng.integers(len(models))]
         size = np.array(model.size) * rng.uniform(0.88, 1.12)  # so that a label does not give the size away
     boxes = [piece.box for piece in placed]
     for _ in range(30):

@@ -20,6 +20,7 @@ from spatime_ros.scenes.scene import Scene
 
 FURNITURE = Path("/usr/share/sweethome3d/furniture")
 LIBRARY = "BlendSwap-CC-0.sh3f"  # the only one of the package's libraries in the public domain
+FIRST_UNSEEN = 1000  # from this seed on, rooms have furniture that training never shows
 
 
 def render_room(
@@ -43,7 +44,7 @@ def render_room(
     import_pybullet()
 
     rng = np.random.default_rng(seed)
-    layout = plan_layout(rng)
+    layout = plan_layout(rng, seed >= FIRST_UNSEEN)
     width, height = size
     focal = width / 2 / math.tan(math.radians(rng.uniform(58, 75)) / 2)
     intrinsics = Intrinsics(focal, focal, (width - 1) / 2, (height - 1) / 2)

@@ -49,3 +49,9 @@ def test_sofas_and_beds_face_into_the_room(layouts):
     boxes = [piece.box for layout in layouts for piece in layout.pieces if piece.box.label in ("sofa", "bed")]
     assert boxes
     assert all(box.axes[0] @ box.center < 0 for box in boxes)
+
+
+def test_unseen_rooms_share_no_model_with_the_others(layouts):
+    unseen = [plan_layout(np.random.default_rng(seed), unseen=True) for seed in range(25)]
+    ours, theirs = ({piece.model for room in rooms for piece in room.pieces} for rooms in (layouts, unseen))
+    assert len(theirs) > 12 and not ours & theirs

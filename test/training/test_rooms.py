@@ -1,0 +1,84 @@
+"""The small recipe on a tiny model, with the demo walk in place of a renderer."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from tiny import ROOT, write_preset
+
+from spatime_ros.model.sensors import DISTANCES, MOTION
+from spatime_ros.scenes.source import open_source
+from spatime_ros.stream.clock_rule import due_round
+from spatime_ros.stream.load import load_engine
+from spatime_ros.stream.options import EngineOptions
+from training.recipe import read_recipe
+from training.rooms import curriculum
+from training.rooms.settings import HintConfig, Stage
+from training.train import prepare_model, train
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("rooms")
+
+
+@pytest.fixture(scope="module")
+def recipe(folder):
+    shipped = read_recipe(ROOT / "training/recipes/small.yaml", ["precision=float32"])
+    lessons = ("motion", "objects", "ordinary")
+    rooms = replace(
+        shipped.rooms,
+        **{"count": 1, "geometry_rooms": 1, "geometry_steps": 3, "labelled_frames": 1},
+        hints=HintConfig(lookup=1, choice=2, readout=3),
+        stages=(
+            Stage(steps=6, rate=(3, 3), lessons=lessons, shallow=True),
+            Stage(steps=6, rate=(3, 3), lessons=lessons),
+        ),
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(curriculum, "render_room", lambda *_: open_source(ROOT / "demo/walk"))
+        yield replace(shipped, model=str(write_preset(folder, "smol", layers=4)), rooms=rooms)
+
+
+@pytest.fixture(scope="module")
+def episodes(recipe, folder):
+    model = prepare_model(recipe, torch.device("cpu"))
+    data = curriculum.RoomCurriculum(model, recipe.rooms, 0, True, folder / "cache")
+    draws = [(lesson, random.Random(seed)) for lesson in recipe.rooms.lessons[:3] for seed in range(60)]
+    return [curriculum.draw_episode(model, data._rooms, data._labels, *draw) for draw in draws]
+
+
+def test_every_wording_is_labelled_with_the_round_that_it_names(episodes):
+    samples = [(episode, s) for episode in episodes for s in episode.samples if not s.clues.awaits]
+    for episode, sample in samples:
+        due = due_round(sample.question.text, sample.ask_round)
+        assert sample.answer_round == next((n for n in episode.rounds if n >= due), due), sample
+        assert "{" not in sample.question.text
+    assert {sample.channel for _, sample in samples} == {"future", "current", "past"}
+
+
+def test_the_evidence_of_a_displacement_holds_its_answer(episodes):
+    errors = []
+    for episode, sample in ((episode, sample) for episode in episodes for sample in episode.samples):
+        clues = sample.clues
+        if "metres" in clues.facts and clues.tokens.get("motion", {}).get(clues.evidence_round):
+            (token,) = clues.tokens["motion"][clues.evidence_round]
+            motion = episode.features(clues.evidence_round).sensors[token, MOTION].numpy()
+            if motion[0] and token == 0:  # the tiny model's other tokens stand for several rounds
+                errors.append(abs(motion[-len(DISTANCES) :] @ DISTANCES - float(sample.answer)))
+    assert len(errors) > 5 and np.quantile(errors, 0.8) <= 0.05
+
+
+def test_a_run_learns_from_its_hints_and_its_checkpoint_serves(recipe, folder):
+    train(recipe, folder / "run", cache=folder / "cache")
+    events = EventAccumulator(str(folder / "run/logs")).Reload()
+    errors = [event.value for event in events.Scalars("motion/hint sensors")]
+    assert errors[-1] < errors[0]
+    assert all(math.isfinite(event.value) for event in events.Scalars("ordinary/imitation"))
+    assert not [name for name in load_file(folder / "run/checkpoint/weights.safetensors") if "hints" in name]
+    assert load_engine(EngineOptions(model=str(folder / "run/checkpoint"))).sensors == {"depth", "pose"}

@@ -1,0 +1,1 @@
+"""Training on rendered rooms: their features, the questions drawn about them, and the hints."""

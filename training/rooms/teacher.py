@@ -1,0 +1,98 @@
+"""The untrained backbone as a teacher, so that training keeps its answers to ordinary questions."""
+
+import json
+import random
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from tqdm import trange
+
+from spatime_ros.benchmark.jsonl import write_json
+from spatime_ros.model.attention import Run
+from spatime_ros.model.build import untrained_model
+from spatime_ros.model.config import MemoryConfig
+from spatime_ros.model.spatime import SpaTime
+from spatime_ros.stream.answers import write_answers
+from spatime_ros.stream.memory import Memory
+from spatime_ros.stream.protocol import Block, PlainFormat, embed_block
+from training.packing import Tree, answer_rows
+from training.rooms.store import Room, cache_file
+from training.rooms.wordings import ordinary_question
+
+QUESTIONS_PER_FRAME = 12
+ANSWER_TOKENS = 22
+
+Label = tuple[int, int, str, str]  # a room, a second, a question and the backbone's answer
+
+
+class Teacher:
+    def __init__(self, student: SpaTime) -> None:
+        backbone = student.backbone
+        self._model = untrained_model(student.config, backbone.dtype).to(backbone.device)
+        self._layout = PlainFormat(self._model)
+
+    def labels(self, rooms: Sequence[Room], frames: int, folder: Path) -> list[Label]:
+        """Model-labelled answers, each to one frame alone."""
+        labels: list[Label] = []
+        for number in trange(frames, desc="labels", disable=None):
+            rng, at = random.Random(number), number % len(rooms)
+            second = rng.randrange(len(rooms[at].poses))
+            questions = [ordinary_question(rng) for _ in range(QUESTIONS_PER_FRAME)]
+            settings = rooms[at].identity, self._model.config.backbone.weights, second, questions
+            if not (file := cache_file(folder, "labels", *settings).with_suffix(".json")).exists():
+                write_json(file, self._answers(rooms[at].visual[second], questions))
+            answers = json.loads(file.read_text())
+            labels += [(at, second, *pair) for pair in zip(questions, answers, strict=True) if pair[1]]
+        return labels
+
+    def losses(self, student: SpaTime, tree: Tree, hidden: Tensor, layers: int | None) -> list[Tensor]:
+        """Each imitated answer's divergence from the teacher; short of the last layer, its distance."""
+        losses = []
+        for sample, path in zip(tree.episode.samples, tree.paths, strict=True):
+            if not (sample.imitate and (rows := answer_rows(path))):
+                continue
+            visual = tree.features(sample.clues.evidence_round).visual
+            words = tree.ids[rows.start + 1 : rows.stop]
+            ours = hidden[rows.start : rows.stop]
+            theirs = self._hidden(visual, sample.clues.plain_question, words, layers)
+            if layers is not None:  # the first row reads different tokens, and would differ anyway
+                losses.append((ours - theirs)[1:].float().square().sum() / theirs.float().square().sum() * 20)
+            else:
+                divergences = F.kl_div(
+                    _log_p(student, ours), _log_p(self._model, theirs), reduction="none", log_target=True
+                )
+                losses.append(divergences.sum(dim=1).mean() * 3)
+        return losses
+
+    @torch.no_grad()
+    def _hidden(self, visual: Tensor, question: str, words: list[int], layers: int | None) -> Tensor:
+        """[1 + words, width]: the rows that predict each word, and what follows the last."""
+        backbone, embeddings, positions, position = self._model.backbone, [], [], 0
+        for block in (self._layout.opening(), self._layout.round(0, (), question), Block.of_text(words)):
+            embeddings.append(embed_block(self._model, block, visual.to(backbone.device, backbone.dtype)))
+            positions.append(position + block.positions)
+            position += block.extent
+        rows = torch.cat(embeddings)
+        outputs = backbone.layer_outputs(rows, torch.cat(positions, dim=1), [Run(slice(0, len(rows)))])
+        return list(islice(outputs, layers))[-1][-1 - len(words) :]
+
+    def _answers(self, visual: Tensor, questions: list[str]) -> list[str]:
+        memory = Memory(self._model, self._layout, MemoryConfig(unbounded=True), ANSWER_TOKENS)
+        blocks = [(memory.trunk.fork(memory.question_pool), self._layout.round(0, (), q)) for q in questions]
+        for dialogue, block in blocks:
+            dialogue.make_room(len(block.ids) + ANSWER_TOKENS)
+            dialogue.begin(0)
+        hidden = memory.advance(blocks, visual.to(self._model.backbone.device, self._model.backbone.dtype))
+        dialogues = [dialogue for dialogue, _ in blocks]
+        return write_answers(self._model, self._layout, memory, dialogues, hidden, ANSWER_TOKENS)
+
+
+def _log_p(model: SpaTime, hidden: Tensor) -> Tensor:
+    backbone = model.backbone
+    return backbone.logits(backbone.decoder.norm(hidden))[:, : backbone.tokenizer.base_size].log_softmax(
+        dim=1
+    )

@@ -1,0 +1,58 @@
+"""Words a question in one of the many ways that people do."""
+
+import random
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from spatime_ros.settings import read_yaml
+
+WORDINGS = read_yaml(Path(__file__).with_suffix(".yaml"))
+
+
+@dataclass(frozen=True)
+class When:
+    """The rounds that a question is about, and how it names them."""
+
+    form: str  # a key of `intervals` or of `moments`
+    ask: int
+    start: int | None  # None for a moment
+    end: int
+
+    @property
+    def span(self) -> int | None:
+        """The seconds that a relative form names."""
+        if self.form not in ("ago", "ahead"):
+            return None
+        return abs(self.end - self.ask) if self.start is None else self.end - self.start
+
+    def phrase(self, rng: random.Random) -> str:
+        phrase = rng.choice(WORDINGS["moments" if self.start is None else "intervals"][self.form])
+        unit = rng.choice(WORDINGS["times"])
+        start, end = self.times(rng)
+        bare = self.form == "absolute" and unit.startswith("{") and rng.random() < 0.1  # "from 5 to 12 s"
+        span = (
+            rng.choice(WORDINGS["spans"])
+            .format(self.span)
+            .replace("seconds", "second" + "s" * (self.span != 1))
+        )
+        return phrase.format(start=start if bare else unit.format(start), end=unit.format(end), span=span)
+
+    def times(self, rng: random.Random) -> tuple[str, str]:
+        """Times that are due in the two rounds, with up to two decimals."""
+        decimals = rng.choice([0, 0, 0, 1, 2])
+        start, end = (
+            f"{number or 0}.{rng.randrange(100):02}"[: decimals - 2 or None] if decimals else f"{number}"
+            for number in (self.start, self.end)
+        )
+        return start, end
+
+
+def tidy(text: str, rng: random.Random) -> str:
+    """Closes the gap that an empty {when} leaves. Some people type no capitals or question marks."""
+    text = re.sub(r" +(?=[?:,. ])", "", text).lstrip(",: ")
+    return text.lower().rstrip("?") if rng.random() < 0.07 else text[0].upper() + text[1:]
+
+
+def ordinary_question(rng: random.Random) -> str:
+    return rng.choice(WORDINGS["ordinary"]).format(object=rng.choice(WORDINGS["things"]))

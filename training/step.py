@@ -1,0 +1,74 @@
+"""A batch's loss and gradients, on one process or many."""
+
+import random
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import gather_object
+from peft.helpers import disable_input_dtype_casting
+from torch import Tensor, nn
+
+from spatime_ros.model.spatime import SpaTime
+from training.objective import Figures, question_losses
+from training.packing import Tree
+from training.recipe import Recipe
+from training.samples import Batch, Episode
+
+ExtraLoss = Callable[[Tree, list[Tensor], int | None], tuple[Tensor, Figures]]
+
+
+class Stepper:
+    """Trees differ in number and in which weights they use, so gradients are summed here and not by DDP."""
+
+    def __init__(
+        self, model: SpaTime, recipe: Recipe, accelerator: Accelerator, extra_loss: ExtraLoss | None = None
+    ) -> None:
+        self._model, self._recipe, self._accelerator, self._extra_loss = (
+            model,
+            recipe,
+            accelerator,
+            extra_loss,
+        )
+
+    def run(self, batch: Batch, seed: str, parameters: Sequence[nn.Parameter] = ()) -> dict[str, float]:
+        """Gives `parameters` the gradient of the mean loss a question; with none, it only evaluates."""
+        accelerator = self._accelerator
+        self._model.backbone.decoder.train(bool(parameters))
+        found: list[Figures] = []
+        for index in range(accelerator.process_index, len(batch.episodes), accelerator.num_processes):
+            rng = random.Random(f"{seed} {index}")
+            episode = batch.episodes[index]()
+            torch.manual_seed(rng.getrandbits(63))  # for dropout
+            # LoRA's inputs would be copied to float32, only for autocast to turn them back.
+            with torch.set_grad_enabled(bool(parameters)), disable_input_dtype_casting(self._model):
+                loss, figures = self._loss(episode, batch.layers, rng)
+                if parameters:
+                    (loss / batch.questions).backward()
+            found.append(figures | {"loss": [loss.item() / len(episode.samples)] * len(episode.samples)})
+        for parameter in parameters if accelerator.num_processes > 1 else ():
+            own = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
+            parameter.grad = accelerator.reduce(own, "sum")
+        merged = defaultdict(list)
+        for figures in gather_object(found):
+            for name, values in figures.items():
+                merged[name] += values
+        means = {name: statistics.fmean(values) for name, values in merged.items() if values}
+        return means | {"tokens": sum(merged["tokens"])}
+
+    def _loss(self, episode: Episode, layers: int | None, rng: random.Random) -> tuple[Tensor, Figures]:
+        """Summed over the episode's questions."""
+        model, recipe, backbone = self._model, self._recipe, self._model.backbone
+        window = model.config.memory.window if recipe.bounded else None
+        with torch.autocast(backbone.device.type, torch.bfloat16, enabled=backbone.dtype == torch.bfloat16):
+            tree = Tree(model, episode, recipe.silence_after, window, rng)
+            outputs = list(islice(tree.layer_outputs(recipe.gradient_checkpointing), layers))
+            parts = [self._extra_loss(tree, outputs, layers)] if self._extra_loss else []
+            if layers is None:
+                losses, figures = question_losses(model, tree, outputs[-1], recipe.loss_config())
+                parts.append((losses.sum(), figures))
+        figures = {name: values for _, figures in parts for name, values in figures.items()}
+        return torch.stack([loss for loss, _ in parts]).sum(), figures | {"tokens": [len(tree)]}
