@@ -63,7 +63,7 @@ def demo(source: Path) -> None:
 @contextmanager
 def _node_process() -> Iterator[subprocess.Popen]:
     # With this backlog a slow machine falls behind, but it skips no round.
-    process = subprocess.Popen(["spatime", "node", "--backlog", str(SECONDS)])
+    process = subprocess.Popen(["spatime", "node", "--backlog", str(SECONDS), "--camera-mount", "optical"])
     try:
         yield process
     finally:
@@ -92,7 +92,7 @@ def _play(
             for _ in range(ready):
                 _show_round(finished.popleft(), askings)
 
-    player.wait_for_subscriber()
+    player.wait_for_subscriber(frames[0])
     console.print("\nround  latency  " + "".join(f"Q{n + 1}".ljust(COLUMN) for n in range(len(askings))))
     player.play(frames, sleep=spin_for)
     while finished or not all(asking.result.done() for asking in askings):

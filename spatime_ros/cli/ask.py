@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-import time
 
 from spatime_ros.cli.flags import positive
 from spatime_ros.errors import SpaTimeError
@@ -29,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(arguments: argparse.Namespace) -> int:
     """The states go to standard error, so that a script can capture the answer alone."""
     from spatime_ros.ros.client import SpaTimeClient
-    from spatime_ros.ros.context import ros_node, spin_until
+    from spatime_ros.ros.context import ros_node, spin_for, spin_until
 
     question = Question(arguments.question, tuple(arguments.option))
     with ros_node("spatime_ask", arguments.ros_args) as node:
@@ -52,8 +51,7 @@ def execute(arguments: argparse.Namespace) -> int:
             spin_until(node, lambda: asking.result.done() or not client.wait_until_ready(LOST))
         except KeyboardInterrupt:
             asking.cancel()
-            deadline = time.monotonic() + LOST
-            spin_until(node, lambda: asking.result.done() or time.monotonic() > deadline)
+            spin_for(node, LOST, asking.result.done)
             raise
         finally:
             client.destroy()

@@ -17,9 +17,16 @@ def add_options(parser: argparse.ArgumentParser, options: type[EngineOptions]) -
     for field in sorted(fields(options), key=lambda field: field.name != "model"):
         flag, meaning = f"--{field.name.replace('_', '-')}", field.metadata["meaning"]
         if field.type is bool:
-            parser.add_argument(flag, action="store_true", default=None, help=meaning)
+            parser.add_argument(
+                flag,
+                action=argparse.BooleanOptionalAction if field.default else "store_true",
+                default=None,
+                help=meaning,
+            )
         else:
-            parser.add_argument(flag, help=f"{meaning} (default: {field.default})")
+            parser.add_argument(
+                flag, help=meaning + (f" (default: {field.default})" if field.default != "" else "")
+            )
     parser.add_argument(
         "--rgb-only", action="store_const", dest="sensors", const="none", help="short for --sensors none"
     )

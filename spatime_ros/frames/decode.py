@@ -42,30 +42,36 @@ def decode_message(msg: Any) -> Rgb:
     """A sensor_msgs/Image or CompressedImage."""
     if hasattr(msg, "encoding"):
         return decode_image(msg)
-    if msg.format.startswith(DEPTH_ENCODINGS):
-        raise SpaTimeError(
-            f"The image is depth ({msg.format}), not colour; choose the camera's colour topic."
-        )
+    check_message(msg)
     return decode_compressed(msg.data)
+
+
+def check_message(msg: Any) -> None:
+    """Raises for all that can be seen to be wrong without touching a pixel."""
+    encoding = msg.encoding if hasattr(msg, "encoding") else msg.format
+    if encoding.startswith(DEPTH_ENCODINGS):
+        raise SpaTimeError(f"The image is depth ({encoding}), not colour; choose the camera's colour topic.")
+    if not hasattr(msg, "encoding"):
+        return
+    height, width, step, size = msg.height, msg.width, msg.step, len(msg.data)
+    if encoding not in ENCODINGS:
+        raise SpaTimeError(f"The image encoding {encoding!r} is unknown; use one of {', '.join(ENCODINGS)}.")
+    pixel_bytes, conversion = ENCODINGS[encoding]
+    half_pair = width % 2 and conversion in (cv2.COLOR_YUV2RGB_UYVY, cv2.COLOR_YUV2RGB_YUY2)
+    if not 0 < width * pixel_bytes <= step or not 0 < height * step == size or half_pair:
+        raise SpaTimeError(
+            f"{size} bytes in rows of {step} are not a {width}×{height} {encoding} image; "
+            "check the width, height, step and encoding that its publisher sets."
+        )
 
 
 def decode_image(msg: Any) -> Rgb:
     """A sensor_msgs/Image. The result shares no memory with the message."""
-    encoding, height, width, step = msg.encoding, msg.height, msg.width, msg.step
-    if encoding in DEPTH_ENCODINGS:
-        raise SpaTimeError(f"The image is depth ({encoding}), not colour; choose the camera's colour topic.")
-    if encoding not in ENCODINGS:
-        raise SpaTimeError(f"The image encoding {encoding!r} is unknown; use one of {', '.join(ENCODINGS)}.")
-    pixel_bytes, conversion = ENCODINGS[encoding]
-    data = np.frombuffer(msg.data, np.uint8)
-    half_pair = width % 2 and conversion in (cv2.COLOR_YUV2RGB_UYVY, cv2.COLOR_YUV2RGB_YUY2)
-    if not 0 < width * pixel_bytes <= step or not 0 < height * step == data.size or half_pair:
-        raise SpaTimeError(
-            f"{data.size} bytes in rows of {step} are not a {width}×{height} {encoding} image; "
-            "check the width, height, step and encoding that its publisher sets."
-        )
-    pixels = data.reshape(height, step)[:, : width * pixel_bytes].reshape(height, width, pixel_bytes)
-    if encoding == "mono16":
+    check_message(msg)
+    pixel_bytes, conversion = ENCODINGS[msg.encoding]
+    rows = np.frombuffer(msg.data, np.uint8).reshape(msg.height, msg.step)
+    pixels = rows[:, : msg.width * pixel_bytes].reshape(msg.height, msg.width, pixel_bytes)
+    if msg.encoding == "mono16":
         pixels = pixels[..., 0 if msg.is_bigendian else 1]  # the high byte
     return pixels.copy() if conversion is None else cv2.cvtColor(np.ascontiguousarray(pixels), conversion)
 

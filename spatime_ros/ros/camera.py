@@ -1,70 +1,163 @@
 """Turns a camera's messages into rounds."""
 
 import logging
-from collections.abc import Callable
+import time
+from collections import Counter, deque
+from dataclasses import replace
 
+from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
 
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.frames.decode import decode_message
+from spatime_ros.frames.camera import size_of
+from spatime_ros.frames.decode import check_message, decode_message
 from spatime_ros.frames.frame import SECOND
 from spatime_ros.frames.rounds import RoundSampler
-from spatime_ros.ros.messages import nanoseconds
+from spatime_ros.frames.stamps import Stamped, StampFilter
+from spatime_ros.ros.messages import nanoseconds, stamp_or_now
+from spatime_ros.ros.notices import Notices
+from spatime_ros.ros.sensors import Sensors
+from spatime_ros.ros.subscriptions import Input
 from spatime_ros.stream.events import RoundFrame
+from spatime_ros.stream.options import NodeOptions
 from spatime_ros.stream.worker import Worker
 
 log = logging.getLogger(__name__)
 
-JUMP_BACK = SECOND  # further back than this is a new stream; less is a frame that was overtaken
+Message = Image | CompressedImage
+
 LONG_GAP = 10 * SECOND
+RATE_SPAN = 5.0  # seconds over which the camera's rate is taken
+SILENT = 3.0  # seconds without a usable frame, after which the node says so
 
 
 class Camera:
-    """`now` gives the stamp, in nanoseconds, for a frame that has none."""
-
-    def __init__(self, worker: Worker, now: Callable[[], int]) -> None:
-        self._worker, self._now = worker, now
+    def __init__(
+        self, node: Node, worker: Worker, sensors: frozenset[str], options: NodeOptions, notices: Notices
+    ) -> None:
+        self._node, self._worker, self._options, self._notices = node, worker, options, notices
+        self._stamps: StampFilter[Message] = StampFilter()
         self._sampler = RoundSampler()
-        self._latest: int | None = None
-        self._faulty = False
+        self._waiting: deque[RoundFrame] = deque()  # for their depth and pose
+        self._arrivals: deque[float] = deque(maxlen=1000)
+        self._started = self._usable = time.monotonic()
+        self._counts: Counter[str] = Counter()
+        self.sensors = Sensors(node, sensors, options.camera_mount, notices, self._release)
+        self._image = Input(node, "image", Image, self._receive, notices)
+        self.topic = self._image.topic
 
-    def restart(self, message: str) -> None:
+    def reset(self, message: str) -> None:
         """Forgets the scene. The next frame is round 0."""
-        self._sampler, self._latest = RoundSampler(), None
-        self._worker.reset(message)
+        self._stamps.restart()
+        self._new_stream(message, clear=True)
 
-    def receive(self, message: Image | CompressedImage) -> None:
-        stamp = nanoseconds(message.header.stamp) or self._now()
-        if self._latest is not None and stamp < self._latest - JUMP_BACK:
-            reason = f"The camera's stamps jumped back by {(self._latest - stamp) / SECOND:.0f} s"
-            log.warning("%s, so the memory was reset and stream time restarts.", reason)
-            self.restart(f"{reason}, so the memory was reset; ask again.")
-        if self._latest is not None and stamp <= self._latest:
+    def tick(self) -> None:
+        """Call it often: it ends the waits that no message has ended."""
+        for frame in self._stamps.expire(time.monotonic()):
+            self._admit(frame)
+        self._release()
+
+    def follow(self) -> None:
+        """Call it now and then."""
+        for source in (self._image, *self.sensors.inputs.values()):
+            source.follow()
+        if time.monotonic() - self._usable > SILENT:
+            self._notices.report(self._silence())
+
+    def close(self) -> None:
+        for source in (self._image, *self.sensors.inputs.values()):
+            source.close()
+
+    def health(self) -> dict[str, object]:
+        now = time.monotonic()
+        recent = [arrival for arrival in self._arrivals if now - arrival < RATE_SPAN]
+        return {
+            "camera rate (Hz)": round(len(recent) / max(min(RATE_SPAN, now - self._started), 1.0), 1),
+            "frame age (s)": round(now - self._arrivals[-1], 2) if self._arrivals else "no frame yet",
+            "frames received": self._counts["received"],
+            "frames dropped: malformed": self._counts["malformed"],
+            "frames dropped: late": self._stamps.late,
+            "frames dropped: stray": self._stamps.stray,
+            "rounds skipped": self._counts["skipped"],
+            "depth": self.sensors.state("depth"),
+            "pose": self.sensors.state("pose"),
+        }
+
+    def _release(self) -> None:
+        """Hands the worker the rounds that have their readings, or have waited long enough."""
+        while self._waiting:
+            frame = self._waiting[0]
+            camera, waited = frame.frame_id.lstrip("/"), time.monotonic() - frame.received
+            if waited < self._options.sensor_wait and self.sensors.awaited(frame.stamp, camera):
+                return
+            self._waiting.popleft()
+            readings = self.sensors.read(frame.stamp, camera, size_of(frame.rgb))
+            if self._worker.submit(replace(frame, readings=readings)):
+                self._counts["skipped"] += 1
+                self._notices.report(
+                    "The model is slower than the stream, so rounds are skipped; "
+                    "use a GPU or a smaller window, or play the bag more slowly."
+                )
+
+    def _receive(self, message: Message) -> None:
+        self._arrivals.append(now := time.monotonic())
+        self._counts["received"] += 1
+        try:
+            check_message(message)  # first, or a depth image could take the stamp of its colour frame
+        except SpaTimeError as error:
+            self._drop(error)
             return
-        if self._sampler.wants(stamp) and not self._submit(message, stamp):
-            return
-        if self._latest is not None and stamp > self._latest + LONG_GAP:
-            log.warning(
-                "The camera's stamps jumped ahead by %.0f s, and stream time with them; "
-                "for a new recording, call ~/reset first.",
-                (stamp - self._latest) / SECOND,
+        if not nanoseconds(message.header.stamp):
+            self._notices.report("Frames have no stamp, so the time of receipt is used.", logging.INFO)
+        strays = self._stamps.stray
+        for frame in self._stamps.offer(stamp_or_now(message.header, self._node), message, now):
+            self._admit(frame)
+        if self._stamps.stray > strays:
+            self._notices.report(
+                f"Dropping frames with stray stamps; check that {self.topic} has one publisher."
             )
-        self._latest = stamp
+
+    def _admit(self, frame: Stamped[Message]) -> None:
+        jumped = f"The camera's stamps jumped {'back' if frame.jump < 0 else 'ahead'} by "
+        jumped += f"{abs(frame.jump) / SECOND:.0f} s"
+        if frame.restarts:
+            log.warning("%s, so the memory was reset and stream time restarts.", jumped)
+            self._new_stream(f"{jumped}, so the memory was reset; ask again.", clear=False)
+        elif frame.jump > LONG_GAP:
+            log.warning("%s, and stream time with them; for a new recording, call ~/reset first.", jumped)
+        try:
+            if self._sampler.wants(frame.stamp):
+                self._begin_round(frame)
+        except SpaTimeError as error:  # its round is left to the next frame
+            self._drop(error)
+            return
+        self._usable = time.monotonic()
         self._worker.note_camera()
 
-    def _submit(self, message: Image | CompressedImage, stamp: int) -> bool:
-        """Only frames that become rounds are decoded. A malformed one leaves its round to the next frame."""
-        try:
-            rgb = decode_message(message)
-        except SpaTimeError as error:
-            if not self._faulty:
-                log.error("Dropping frames. %s", error)
-            self._faulty = True
-            return False
-        self._faulty = False
+    def _begin_round(self, frame: Stamped[Message]) -> None:
+        """Only frames that become rounds are decoded."""
+        rgb, stamp = decode_message(frame.frame), frame.stamp
         number, start = self._sampler.offer(stamp), self._sampler.start
         assert number is not None and start is not None
         if number == 0:
-            log.info("The stream starts at stamp %.3f, with %d×%d frames.", stamp / SECOND, *rgb.shape[1::-1])
-        self._worker.submit(RoundFrame(number, start, stamp, message.header.frame_id, rgb))
-        return True
+            log.info("The stream starts at stamp %.3f, with %d×%d frames.", stamp / SECOND, *size_of(rgb))
+        frame_id = frame.frame.header.frame_id
+        self._waiting.append(RoundFrame(number, start, stamp, frame_id, rgb, received=frame.received))
+        self._release()
+
+    def _new_stream(self, message: str, clear: bool) -> None:
+        self._sampler = RoundSampler()
+        self._waiting.clear()
+        self.sensors.restart(clear)
+        self._worker.reset(message)
+
+    def _drop(self, error: SpaTimeError) -> None:
+        self._counts["malformed"] += 1
+        self._notices.report(f"Dropping frames. {error}", logging.ERROR)
+
+    def _silence(self) -> str:
+        if not self._image.has_publisher:
+            return f"Nothing publishes {self.topic}; start the camera, or run `spatime doctor`."
+        if self._arrivals and time.monotonic() - self._arrivals[-1] < SILENT:
+            return f"The frames on {self.topic} are malformed, or their stamps stand still; check its driver."
+        return f"No frame comes on {self.topic}, so stream time stands still; resume the bag or the camera."

@@ -1,32 +1,30 @@
 """Plays scenes into the real node one round at a time, so that no result depends on the machine's speed."""
 
 import logging
-import math
 import os
-import time
 import uuid
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rclpy.node import Node
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import CameraInfo, Image
 from std_srvs.srv import Trigger
 
 from spatime_ros.action import AskSpatial
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.frames.frame import SECOND
+from spatime_ros.frames.frame import SECOND, Frame
 from spatime_ros.frames.rounds import sample_rounds
 from spatime_ros.msg import Round
 from spatime_ros.ros.client import Asking, SpaTimeClient
-from spatime_ros.ros.context import ros_node, spin_until
+from spatime_ros.ros.context import ros_node, spin_for, spin_until
 from spatime_ros.ros.messages import FEEDBACK_QOS
-from spatime_ros.ros.node import Service
-from spatime_ros.ros.player import SETTLE, image_message
+from spatime_ros.ros.node import SpaTimeNode
+from spatime_ros.ros.player import SENSORS, SETTLE, image_message, sensor_message
+from spatime_ros.ros.sensors import Sensors
 from spatime_ros.scenes.scene import Scene
 from spatime_ros.stream.engine import Engine
 from spatime_ros.stream.offline import Trace
-from spatime_ros.stream.options import NodeOptions
 from spatime_ros.stream.question import ErrorCode, Feedback, Question, Result, State
 
 DISCOVERY = 30  # seconds in which the two nodes must find each other
@@ -38,23 +36,36 @@ def lockstep_node(engine: Engine, max_goals: int) -> Iterator["Lockstep"]:
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     if os.environ.get("ROS_DISTRO") == "humble":
         os.environ.setdefault("ROS_LOCALHOST_ONLY", "1")
-    logging.getLogger("spatime_ros.ros").setLevel(logging.WARNING)  # or each pass would announce its stream
+    logging.getLogger("spatime_ros.ros").setLevel(
+        logging.ERROR
+    )  # it would take each wait for a silent camera
     namespace = f"/replay_{uuid.uuid4().hex}"  # shards, and a robot's own node, must not hear it
-    with ros_node("spatime", namespace=namespace) as server:
-        # However long a round takes, the camera is only waiting for it.
-        service = Service(server, engine, NodeOptions(max_goals=max_goals, camera_timeout=math.inf))
+    # However long a round takes, the camera is only waiting for it.
+    flags = {"max_goals": max_goals, "camera_timeout": 10**9, "camera_mount": "optical", "sensor_wait": 0}
+    remap = ["--ros-args", "-r", "/diagnostics:=diagnostics"]
+    with ros_node(
+        "spatime", remap, SpaTimeNode, namespace=namespace, flags=flags, load=lambda _: engine
+    ) as server:
+        server.autostart()
         player = Node("player", namespace=namespace, context=server.context)
         server.executor.add_node(player)
         try:
-            yield Lockstep(player)
+            yield Lockstep(player, server.service.camera.sensors)
         finally:
-            service.close()
+            server.close()
+            server.service.wait_for_model()
             player.destroy_node()
 
 
 class Lockstep:
-    def __init__(self, node: Node) -> None:
-        self._node, self._client = node, SpaTimeClient(node)
+    def __init__(self, node: Node, sensors: Sensors) -> None:
+        """`sensors` are the served node's own, which alone can say that a reading has arrived."""
+        self._node, self._client, self._sensors = node, SpaTimeClient(node), sensors
+        self._readings = {
+            name: node.create_publisher(kind, name, 10)
+            for name, kind in SENSORS.items()
+            if name in sensors.inputs
+        }
         self._images = node.create_publisher(Image, "image", 10)
         self._reset = node.create_client(Trigger, "spatime/reset")
         self._finished: set[int] = set()
@@ -66,14 +77,14 @@ class Lockstep:
 
         def connected() -> bool:
             ready = self._client.wait_until_ready(0) and self._reset.service_is_ready()
-            return bool(ready and self._images.get_subscription_count())
+            return ready and all(p.get_subscription_count() for p in (self._images, *self._readings.values()))
 
-        self._spin_for(DISCOVERY, connected)
+        spin_for(node, DISCOVERY, connected)
         if not connected():
             raise SpaTimeError(
                 "DDS does not connect the player to the node; check ROS's set-up, or use --offline."
             )
-        self._spin_for(SETTLE, lambda: False)
+        spin_for(node, SETTLE)
 
     def __call__(self, scene: Scene, questions: Sequence[Question]) -> list[Trace]:
         """Each question must time out by the last round, as the node cannot be told that a stream is over."""
@@ -84,7 +95,7 @@ class Lockstep:
         for number, frame in sample_rounds(scene.frames()):
             if number == 0:
                 askings = [self._ask(question, frame.stamp) for question in questions]
-            self._images.publish(image_message(frame))
+            self._publish(frame)
             spin_until(self._node, lambda: self._round_is_over(number, questions, askings))  # noqa: B023
             if all(asking.result.done() for asking in askings):
                 return [
@@ -95,6 +106,18 @@ class Lockstep:
         raise SpaTimeError(
             f"A bag ends with round {number}, before its questions do; build the benchmark again."
         )
+
+    def _publish(self, frame: Frame) -> None:
+        """Topics keep no order among themselves, so the image goes only once its readings are there."""
+        image, expected = image_message(frame), self._sensors.received
+        for name, publisher in self._readings.items():
+            # The node keeps the latest intrinsics. An uncalibrated camera's replace the last scene's.
+            message = sensor_message(name, frame, image) or (CameraInfo() if name == "camera_info" else None)
+            if message is not None:
+                publisher.publish(message)
+                expected += 1
+        spin_until(self._node, lambda: self._sensors.received >= expected)
+        self._images.publish(image)
 
     def _ask(self, question: Question, stream_start: int) -> Asking:
         """One at a time, so that the node always batches them in this order."""
@@ -121,10 +144,6 @@ class Lockstep:
 
     def _states(self, asking: Asking) -> list[Feedback]:
         return self._feedback[bytes(asking.accepted.result().goal_id.uuid)]
-
-    def _spin_for(self, seconds: float, done: Callable[[], bool]) -> None:
-        deadline = time.monotonic() + seconds
-        spin_until(self._node, lambda: done() or time.monotonic() > deadline)
 
 
 def _is_heard(number: int, question: Question, asking: Asking, states: list[Feedback]) -> bool:

@@ -1,14 +1,20 @@
 """Between ROS messages and the engine's own types."""
 
+import array
 import math
+import time
 from collections.abc import Sequence
+from typing import Any
 
 from builtin_interfaces.msg import Duration, Time
+from numpy.typing import NDArray
+from rclpy.node import Node
 from rclpy.qos import QoSProfile
+from sensor_msgs.msg import Image
 from std_msgs.msg import Header
 
 from spatime_ros.action import AskSpatial
-from spatime_ros.frames.frame import SECOND
+from spatime_ros.frames.frame import SECOND, Frame
 from spatime_ros.msg import Round, StreamState
 from spatime_ros.stream.events import Goal, GoalEnded, RoundFinished, RoundFrame, StateChosen
 from spatime_ros.stream.question import ErrorCode, Question, StreamError
@@ -16,8 +22,13 @@ from spatime_ros.stream.question import ErrorCode, Question, StreamError
 FEEDBACK_QOS = QoSProfile(depth=1000)  # a round sends a state for every open goal at once
 
 
-def nanoseconds(time: Time | Duration) -> int:
-    return time.sec * SECOND + time.nanosec
+def nanoseconds(message: Time | Duration) -> int:
+    return message.sec * SECOND + message.nanosec
+
+
+def stamp_or_now(header: Header, node: Node) -> int:
+    """With use_sim_time and no /clock, the node's own clock is zero too."""
+    return nanoseconds(header.stamp) or node.get_clock().now().nanoseconds or time.time_ns()
 
 
 def time_message(stamp: int) -> Time:
@@ -39,7 +50,7 @@ def read_goal(request: AskSpatial.Goal, default_timeout: float) -> Goal:
 def feedback_message(event: StateChosen, tokens: Sequence[str]) -> AskSpatial.Feedback:
     feedback = event.feedback
     state = StreamState(
-        header=_header(event.frame),
+        header=header_of(event.frame),
         round=feedback.round,
         state=int(feedback.state),
         token=tokens[feedback.state],
@@ -64,17 +75,17 @@ def result_message(event: GoalEnded) -> AskSpatial.Result:
     if event.frame is not None:
         message.stream_start = time_message(event.frame.stream_start)
         if result.answer_round >= 0:
-            message.header = _header(event.frame)
+            message.header = header_of(event.frame)
     return message
 
 
-def refusal_message(error: StreamError) -> AskSpatial.Result:
-    return AskSpatial.Result(value=math.nan, error_code=int(error.code), error_msg=str(error))
+def failure_message(code: ErrorCode, message: str) -> AskSpatial.Result:
+    return AskSpatial.Result(value=math.nan, error_code=int(code), error_msg=message)
 
 
 def round_message(event: RoundFinished) -> Round:
     return Round(
-        header=_header(event.frame),
+        header=header_of(event.frame),
         stream_start=time_message(event.frame.stream_start),
         round=event.frame.number,
         oldest_round=event.oldest_round,
@@ -82,5 +93,12 @@ def round_message(event: RoundFinished) -> Round:
     )
 
 
-def _header(frame: RoundFrame) -> Header:
+def pixels_message(header: Header, encoding: str, pixels: NDArray[Any]) -> Image:
+    height, width = pixels.shape[:2]
+    data = array.array("B", pixels.tobytes())  # rclpy would check any other sequence byte by byte
+    step = len(data) // height
+    return Image(header=header, height=height, width=width, encoding=encoding, step=step, data=data)
+
+
+def header_of(frame: Frame | RoundFrame) -> Header:
     return Header(stamp=time_message(frame.stamp), frame_id=frame.frame_id)

@@ -1,104 +1,170 @@
-"""The `spatime` node. One thread makes every ROS call, and another runs the model."""
+"""The `spatime` lifecycle node: configuring loads the model, and activating starts the stream."""
 
+import gc
 import logging
-import signal
+import os
 import time
-from collections import deque
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from rclpy.clock import Clock, ClockType
-from rclpy.node import Node
-from std_srvs.srv import Trigger
+from lifecycle_msgs.srv import ChangeState
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
-from spatime_ros.msg import Round
-from spatime_ros.ros.camera import Camera
-from spatime_ros.ros.context import ros_node, spin_until
-from spatime_ros.ros.messages import round_message
+from spatime_ros.errors import SpaTimeError, first_line
+from spatime_ros.ros.context import log_to_ros, ros_node, spin_for, spin_until
+from spatime_ros.ros.diagnostics import MB, Diagnostics
+from spatime_ros.ros.notices import Notices
 from spatime_ros.ros.parameters import read_options
-from spatime_ros.ros.server import AskServer
-from spatime_ros.ros.subscriptions import CameraSubscriptions
-from spatime_ros.stream.engine import Engine
-from spatime_ros.stream.events import Event, RoundFinished
-from spatime_ros.stream.load import load_engine
+from spatime_ros.ros.service import STEADY, Service
 from spatime_ros.stream.options import NodeOptions
-from spatime_ros.stream.worker import Worker
+
+if TYPE_CHECKING:
+    from spatime_ros.stream.engine import Engine
 
 log = logging.getLogger(__name__)
 
-FOLLOW_PERIOD = 0.25  # seconds between looks at the camera's publishers
+HEALTH_PERIOD = 1.0  # seconds
 GOODBYE = 0.5  # seconds in which clients get their goals' results at shutdown
+SHUTTING_DOWN = "The node is shutting down."
 
 
-class Service:
-    """All that `node` offers. It is made once the model is warm, so a visible `~/ask` means ready."""
+def load_warm_engine(options: NodeOptions) -> "Engine":
+    from spatime_ros.stream.load import load_engine
 
-    def __init__(self, node: Node, engine: Engine, options: NodeOptions) -> None:
-        self._node = node
-        self._events: deque[Event] = deque()
-        self._has_events = node.create_guard_condition(self._publish_events)
-        self._worker = Worker(engine, self._emit, options.backlog, options.camera_timeout)
-        self._rounds = node.create_publisher(Round, "~/round", 10)
-        self._camera = Camera(self._worker, lambda: node.get_clock().now().nanoseconds)
-        subscriptions = CameraSubscriptions(node, self._camera.receive)
-        node.create_timer(FOLLOW_PERIOD, subscriptions.follow, clock=Clock(clock_type=ClockType.STEADY_TIME))
-        node.create_service(Trigger, "~/reset", self._reset)
-        self._server = AskServer(node, self._worker, options, engine.model.config.state_tokens)
-        log.info("Ready: watching %s, and serving %s.", subscriptions.topic, node.resolve_topic_name("~/ask"))
+    engine = load_engine(options)
+    engine.warm_up()
+    return engine
 
-    def close(self) -> None:
-        self._server.closing = True
-        self._worker.stop()
-        deadline = time.monotonic() + GOODBYE
-        spin_until(self._node, lambda: time.monotonic() > deadline)
-        self._server.destroy()
 
-    def _emit(self, event: Event) -> None:
-        """On the worker's thread."""
-        self._events.append(event)
-        self._has_events.trigger()
+class SpaTimeNode(LifecycleNode):
+    def __init__(
+        self,
+        name: str,
+        flags: Mapping[str, Any],
+        load: Callable[[NodeOptions], "Engine"] = load_warm_engine,
+        interrupted: Callable[[], bool] = lambda: False,
+        **node_options: Any,
+    ) -> None:
+        super().__init__(name, automatically_declare_parameters_from_overrides=True, **node_options)
+        self.options = read_options(self, flags)
+        self._load, self._interrupted = load, interrupted
+        self._loading: Future[Engine] | None = None
+        self._engine: Engine | None = None
+        self._state, self._notices = "unconfigured", Notices()
+        self._diagnostics = Diagnostics(self, self._notices)
+        self.service = Service(self, self.options, self._notices)
+        self.create_timer(HEALTH_PERIOD, self._publish_health, clock=STEADY)
+        for service in self.services:
+            if service.srv_type is ChangeState:
+                service.callback = partial(_change_state, service.callback)
 
-    def _publish_events(self) -> None:
-        while self._events:
-            if isinstance(event := self._events.popleft(), RoundFinished):
-                self._rounds.publish(round_message(event))
-            else:
-                self._server.report(event)
+    def autostart(self) -> None:
+        """Raises what kept the model from loading."""
+        self._load_model()
+        if self._engine is not None:
+            self.trigger_configure()
+            self.trigger_activate()
 
-    def _reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        self._camera.restart("The memory was reset on request; ask again.")
-        response.success, response.message = True, "The next frame is round 0."
+    def on_configure(self, _: Any) -> TransitionCallbackReturn:
+        try:
+            self._load_model()
+        except Exception as error:  # rclpy would swallow it
+            log.error("%s", error, exc_info=not isinstance(error, SpaTimeError))
+        if self._engine is None:
+            self._state = "unconfigured"
+            return TransitionCallbackReturn.FAILURE
+        return self._enter("inactive")
+
+    def on_activate(self, _: Any) -> TransitionCallbackReturn:
+        assert self._engine is not None
+        self.service.start(self._engine)
+        return self._enter("active")
+
+    def on_deactivate(self, _: Any) -> TransitionCallbackReturn:
+        self.service.stop()
+        return self._enter("inactive")
+
+    def on_cleanup(self, _: Any) -> TransitionCallbackReturn:
+        self._unload_model()
+        return self._enter("unconfigured")
+
+    def on_shutdown(self, _: Any) -> TransitionCallbackReturn:
+        self.service.stop(SHUTTING_DOWN)
+        self._unload_model()
+        return self._enter("finalized")
+
+    def close(self) -> bool:
+        """Ends the open goals. Whether the model is at rest, and not still loading or in a round."""
+        self.service.stop(SHUTTING_DOWN)
+        spin_for(self, GOODBYE)
+        self.service.destroy()
+        return self.service.wait_for_model(GOODBYE) and self._loading is None
+
+    def _enter(self, state: str) -> TransitionCallbackReturn:
+        self._state = state
+        return TransitionCallbackReturn.SUCCESS
+
+    def _load_model(self) -> None:
+        """On another thread, so that diagnostics go on and a signal is heeded."""
+        if self._engine is not None:
+            return
+        self._state = "configuring"
+        log.info("Loading the model '%s'.", self.options.model)
+        loader = ThreadPoolExecutor(1, "spatime-loader")
+        self._loading, due = loader.submit(self._load, self.options), 0.0
+        loader.shutdown(wait=False)
+        while not wait([self._loading], timeout=0.1).done:
+            if self._interrupted():
+                return
+            if time.monotonic() >= due:
+                self._publish_health()
+                due = time.monotonic() + HEALTH_PERIOD
+        loaded, self._loading = self._loading, None
+        self._engine = loaded.result()
+
+    def _unload_model(self) -> None:
+        self.service.wait_for_model()
+        on_gpu, self._engine = self._gpu() is not None, None
+        gc.collect()
+        if on_gpu:
+            import torch
+
+            torch.cuda.empty_cache()
+
+    def _gpu(self) -> Any:
+        device = self._engine.model.backbone.device if self._engine is not None else None
+        return device if device is not None and device.type == "cuda" else None
+
+    def _publish_health(self) -> None:
+        values = self.service.health()
+        if (gpu := self._gpu()) is not None:
+            import torch
+
+            values["GPU memory (MB)"] = torch.cuda.memory_reserved(gpu) // MB
+        self._diagnostics.publish(self._state, values)
+
+
+def _change_state(change: Callable[..., Any], request: ChangeState.Request, response: Any) -> Any:
+    """rclpy lets a transition that the present state does not have end the process."""
+    try:
+        return change(request, response)
+    except RuntimeError as error:
+        log.warning("The lifecycle transition was refused (%s).", first_line(error))
+        response.success = False
         return response
 
 
-class _ToRos(logging.Handler):
-    def __init__(self, node: Node) -> None:
-        super().__init__()
-        self._logger = node.get_logger()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        # rclpy ties each line of source to one severity.
-        if record.levelno >= logging.ERROR:
-            self._logger.error(self.format(record))
-        elif record.levelno >= logging.WARNING:
-            self._logger.warning(self.format(record))
-        else:
-            self._logger.info(self.format(record))
-
-
-def run_node(flags: Mapping[str, Any], ros_args: Sequence[str]) -> None:
-    """Serves until SIGINT or SIGTERM, and then ends the open goals."""
-    with ros_node("spatime", ros_args, automatically_declare_parameters_from_overrides=True) as node:
-        logging.getLogger("spatime_ros").handlers = [_ToRos(node)]
-        options = read_options(node, flags)
-        log.info("Loading the model '%s'.", options.model)
-        engine = load_engine(options)
-        engine.warm_up()
-        signals: list[int] = []
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda received, _: signals.append(received))
-        service = Service(node, engine, options)
+def run_node(flags: Mapping[str, Any], ros_args: Sequence[str], interrupted: Callable[[], bool]) -> None:
+    """Serves until it is interrupted, and then ends the open goals."""
+    with ros_node("spatime", ros_args, SpaTimeNode, flags=flags, interrupted=interrupted) as node:
+        log_to_ros(node)
+        if node.options.autostart:
+            node.autostart()
         try:
-            spin_until(node, lambda: bool(signals))
+            spin_until(node, interrupted)
         finally:
-            service.close()
+            at_rest = node.close()
+    if not at_rest:  # torch cannot be interrupted, and may abort if Python ends under it
+        os._exit(0)

@@ -1,38 +1,53 @@
-"""Publishes recorded frames as a camera would."""
+"""Publishes recorded frames as a robot's camera and odometry would."""
 
-import array
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
+from geometry_msgs.msg import Point, PoseStamped, Quaternion
 from rclpy.duration import Duration
 from rclpy.node import Node
-from sensor_msgs.msg import Image
+from rclpy.publisher import Publisher
+from rosgraph_msgs.msg import Clock
+from scipy.spatial.transform import Rotation
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
-from spatime_ros.frames.frame import SECOND, Frame
-from spatime_ros.ros.messages import time_message
+from spatime_ros.frames.frame import SECOND, Frame, Intrinsics, Pose
+from spatime_ros.ros.messages import header_of, pixels_message
 
 SETTLE = 0.5  # seconds for a subscriber that we have discovered to discover us
+SENSORS = {"depth": Image, "camera_info": CameraInfo, "pose": PoseStamped}
+WORLD = "map"
 
 
 def image_message(frame: Frame) -> Image:
-    rgb = frame.read_rgb()
-    height, width, _ = rgb.shape
-    header = Header(stamp=time_message(frame.stamp), frame_id=frame.frame_id)
-    data = array.array("B", rgb.tobytes())  # rclpy would check any other sequence byte by byte
-    return Image(header=header, height=height, width=width, encoding="rgb8", step=3 * width, data=data)
+    return pixels_message(header_of(frame), "rgb8", frame.read_rgb())
+
+
+def sensor_message(name: str, frame: Frame, image: Image) -> Any:
+    """What the frame has for one of `SENSORS`, or None."""
+    if name == "depth":  # in metres, because millimetres would round what `spatime run` reads
+        return frame.read_depth and pixels_message(image.header, "32FC1", frame.read_depth().astype("<f4"))
+    if name == "camera_info":
+        return frame.intrinsics and _camera_info(image, frame.intrinsics)
+    return None if frame.pose is None else _pose(Header(stamp=image.header.stamp, frame_id=WORLD), frame.pose)
 
 
 class Player:
     """Frames keep their own stamps, so the node takes the rounds that `spatime run` takes."""
 
-    def __init__(self, node: Node, topic: str = "image") -> None:
-        self._publisher = node.create_publisher(Image, topic, 10)
-        self.topic: str = self._publisher.topic_name
+    def __init__(self, node: Node, topic: str = "image", clock: bool = False) -> None:
+        self._node = node
+        self._images = node.create_publisher(Image, topic, 10)
+        self._clock = node.create_publisher(Clock, "/clock", 10) if clock else None
+        self._sensors: dict[str, Publisher] = {}
+        self.topic: str = self._images.topic_name
 
-    def wait_for_subscriber(self) -> None:
+    def wait_for_subscriber(self, first: Frame) -> None:
         """A first frame that nobody hears would shift stream time."""
-        while not self._publisher.get_subscription_count():
+        self._advertise(first)
+        while not self._images.get_subscription_count():
             time.sleep(0.05)
         time.sleep(SETTLE)
 
@@ -42,8 +57,48 @@ class Player:
         """At `rate` times the recorded speed."""
         origin = None  # the wall time of stamp zero
         for frame in frames:
-            message, seconds = image_message(frame), frame.stamp / SECOND / rate
+            messages, seconds = list(self._messages(frame)), frame.stamp / SECOND / rate
             origin = time.monotonic() - seconds if origin is None else origin
             sleep(max(0.0, origin + seconds - time.monotonic()))
-            self._publisher.publish(message)
-        self._publisher.wait_for_all_acked(Duration(seconds=2))
+            for publisher, message in messages:
+                publisher.publish(message)
+        for publisher in (*self._sensors.values(), self._images):
+            publisher.wait_for_all_acked(Duration(seconds=2))
+
+    def _advertise(self, frame: Frame) -> None:
+        """Only what the recording has, or the node would report a sensor that has dropped out."""
+        for name, part in zip(SENSORS, (frame.read_depth, frame.intrinsics, frame.pose), strict=True):
+            if part is not None and name not in self._sensors:
+                self._sensors[name] = self._node.create_publisher(SENSORS[name], name, 10)
+
+    def _messages(self, frame: Frame) -> Iterator[tuple[Publisher, Any]]:
+        """The image is last, so that the node need not wait for the rest."""
+        self._advertise(frame)
+        image = image_message(frame)
+        if self._clock is not None:
+            yield self._clock, Clock(clock=image.header.stamp)
+        for name, publisher in self._sensors.items():
+            if publisher.get_subscription_count() and (message := sensor_message(name, frame, image)):
+                yield publisher, message
+        yield self._images, image
+
+
+def _camera_info(image: Image, camera: Intrinsics) -> CameraInfo:
+    fx, fy, cx, cy = map(float, camera)
+    return CameraInfo(
+        header=image.header,
+        width=image.width,
+        height=image.height,
+        distortion_model="plumb_bob",
+        d=[0.0] * 5,
+        k=[fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0],
+        r=[1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        p=[fx, 0.0, cx, 0.0, 0.0, fy, cy, 0.0, 0.0, 0.0, 1.0, 0.0],
+    )
+
+
+def _pose(header: Header, pose: Pose) -> PoseStamped:
+    message, turn = PoseStamped(header=header), Rotation.from_matrix(pose[:3, :3]).as_quat()
+    message.pose.position = Point(**dict(zip("xyz", pose[:3, 3].tolist(), strict=True)))
+    message.pose.orientation = Quaternion(**dict(zip("xyzw", turn.tolist(), strict=True)))
+    return message

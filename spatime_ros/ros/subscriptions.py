@@ -1,45 +1,124 @@
-"""Subscribes to a camera in whichever way it publishes."""
+"""Subscribes to a sensor in whichever way it publishes."""
 
 from collections.abc import Callable
+from typing import Any
 
 from rclpy.node import Node
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import DurabilityPolicy, HistoryPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.subscription import Subscription
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CompressedImage
 
-COMPRESSED = "/compressed"
+from spatime_ros.ros.notices import Notices
+
+try:
+    from rclpy.event_handler import SubscriptionEventCallbacks
+except ImportError:  # Humble
+    from rclpy.qos_event import SubscriptionEventCallbacks
+
+FOLLOW_PERIOD = 0.25  # seconds between looks at the publishers
+# Each input's name, and the suffix of its compressed transport.
+INPUTS = {
+    "image": "/compressed",
+    "depth": "/compressedDepth",
+    **dict.fromkeys(("camera_info", "pose", "odom", "/tf", "/tf_static"), ""),
+}
+# What `qos_overrides.TOPIC.subscription.POLICY` may set, besides `depth`.
+POLICIES = {
+    "reliability": {"reliable": ReliabilityPolicy.RELIABLE, "best_effort": ReliabilityPolicy.BEST_EFFORT},
+    "durability": {
+        "volatile": DurabilityPolicy.VOLATILE,
+        "transient_local": DurabilityPolicy.TRANSIENT_LOCAL,
+    },
+    "history": {"keep_last": HistoryPolicy.KEEP_LAST, "keep_all": HistoryPolicy.KEEP_ALL},
+}
 
 
-class CameraSubscriptions:
-    """Listens from the start, so that a bag's first frame is not lost, and then follows the publisher."""
+def topics_of(node: Node, name: str) -> list[str]:
+    """An input's topic, and then its compressed one if that is another."""
+    topic, suffix = node.resolve_topic_name(name), INPUTS[name]
+    compressed = node.resolve_topic_name(name + suffix)
+    if compressed == node.resolve_topic_name(name + suffix, only_expand=True):
+        compressed = topic.removesuffix(suffix) + suffix  # remapping the one moves both
+    return list(dict.fromkeys([topic, compressed]))
 
-    def __init__(self, node: Node, callback: Callable[[Image | CompressedImage], None]) -> None:
-        self._node, self._callback = node, callback
+
+class Input:
+    """Listens from the start, so that a bag's first message is not lost, and then follows the publisher."""
+
+    def __init__(
+        self,
+        node: Node,
+        name: str,
+        kind: type,
+        callback: Callable[[Any], None],
+        notices: Notices,
+        depth: int = 10,
+        latched: bool = False,  # take what was published before we came, where the publisher keeps it
+    ) -> None:
+        self._node, self._callback, self._notices = node, callback, notices
+        self._kind, self._suffix, self._depth, self._latched = kind, INPUTS[name], depth, latched
+        self._topics = topics_of(node, name)
         self._subscriptions: dict[str, Subscription] = {}
-        self.topic = node.resolve_topic_name("image")
-        self._compressed = node.resolve_topic_name(f"image{COMPRESSED}")
-        if self._compressed == node.resolve_topic_name(f"image{COMPRESSED}", only_expand=True):
-            self._compressed = (
-                self.topic.removesuffix(COMPRESSED) + COMPRESSED
-            )  # remapping `image` moves both
+        self.topic = self._topics[0]
+        self.has_publisher = False
         self.follow()
 
     def follow(self) -> None:
-        """Call it now and then. A reliable subscription never hears a best-effort camera, and a best-effort
-        one loses most large frames."""
-        publishers = self._node.get_publishers_info_by_topic
-        # A driver that offers both would compress its frames for us alone.
-        topics = [self.topic] if publishers(self.topic) else [self.topic, self._compressed]
-        for topic in {self.topic, self._compressed}:
-            offers = [publisher.qos_profile.reliability for publisher in publishers(topic)]
-            lossy = ReliabilityPolicy.BEST_EFFORT in offers
-            reliability = ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE
+        """Call it now and then."""
+        offers = {topic: self._node.get_publishers_info_by_topic(topic) for topic in self._topics}
+        self.has_publisher = any(offers.values())
+        for topic, publishers in offers.items():
+            # A driver that offers both would compress its frames for us alone.
+            if topic != self.topic and offers[self.topic]:
+                self._unsubscribe(topic)
+                continue
+            kind, qos = self._kind_for(topic, publishers), self._qos_for(topic, publishers)
             current = self._subscriptions.get(topic)
-            if current is not None and (
-                topic not in topics or current.qos_profile.reliability != reliability
-            ):
-                self._node.destroy_subscription(self._subscriptions.pop(topic))
-            if topic in topics and topic not in self._subscriptions:
-                kind = CompressedImage if topic == self._compressed else Image
-                qos = QoSProfile(depth=10, reliability=reliability)
-                self._subscriptions[topic] = self._node.create_subscription(kind, topic, self._callback, qos)
+            if current is None or (current.msg_type, current.qos_profile) != (kind, qos):
+                self._unsubscribe(topic)
+                # rclpy would warn of a mismatch that the next look mends.
+                quiet = SubscriptionEventCallbacks(use_default_callbacks=False)
+                self._subscriptions[topic] = self._node.create_subscription(
+                    kind, topic, self._callback, qos, event_callbacks=quiet
+                )
+
+    def close(self) -> None:
+        for topic in self._topics:
+            self._unsubscribe(topic)
+
+    def _kind_for(self, topic: str, publishers: list[Any]) -> type:
+        kinds = [self._kind, CompressedImage] if self._suffix else [self._kind]
+        if topic != self.topic or topic.endswith(self._suffix):
+            kinds.reverse()
+        offered = [publisher.topic_type.rpartition("/")[2] for publisher in publishers]
+        usable = [kind for kind in kinds if kind.__name__ in offered]
+        if offered and not usable:
+            self._notices.report(
+                f"{topic} carries {offered[0]} messages, not {self._kind.__name__}; choose another topic."
+            )
+        return (usable or kinds)[0]
+
+    def _qos_for(self, topic: str, publishers: list[Any]) -> QoSProfile:
+        """A reliable subscription never hears a best-effort camera, and a best-effort one loses most large
+        frames."""
+        offers = [publisher.qos_profile for publisher in publishers]
+        lossy = any(offer.reliability == ReliabilityPolicy.BEST_EFFORT for offer in offers)
+        kept = {offer.durability for offer in offers} == {DurabilityPolicy.TRANSIENT_LOCAL}
+        chosen = {
+            "reliability": "best_effort" if lossy else "reliable",
+            "durability": "transient_local" if kept and self._latched else "volatile",
+            "history": "keep_last",
+            "depth": self._depth,
+        }
+        overrides = self._node.get_parameters_by_prefix(f"qos_overrides.{topic}.subscription")
+        chosen |= {policy: parameter.value for policy, parameter in overrides.items()}
+        if (lossy and chosen["reliability"] == "reliable") or (
+            offers and not kept and chosen["durability"] == "transient_local"
+        ):
+            self._notices.report(f"qos_overrides asks more of {topic} than its publisher offers; remove it.")
+        policies = {policy: values[str(chosen[policy])] for policy, values in POLICIES.items()}
+        return QoSProfile(depth=chosen["depth"], **policies)
+
+    def _unsubscribe(self, topic: str) -> None:
+        if topic in self._subscriptions:
+            self._node.destroy_subscription(self._subscriptions.pop(topic))

@@ -1,4 +1,4 @@
-"""Where a bag's camera was, from /tf, Odometry or PoseStamped messages. In doubt, nowhere."""
+"""Where a camera was, in a bag or live, from /tf, Odometry or PoseStamped messages. In doubt, nowhere."""
 
 import logging
 import re
@@ -18,22 +18,46 @@ log = logging.getLogger(__name__)
 WORLD = re.compile(r"(^|[/_])(odom|map|world)($|_)")  # the frames that REP 105 fixes to the ground
 MOST = 4096  # samples kept of each moving frame
 UPRIGHT = 0.3  # the least downward part of an optical y axis; a body's y axis, to its left, has none
+# An optical frame's axes, as columns, in those of the camera's body: x forward, y left, z up (REP 103).
+OPTICAL = np.array([[0, 0, 1, 0], [-1, 0, 0, 0], [0, -1, 0, 0], [0, 0, 0, 1]], float)
+
+
+def read_mount(text: str) -> Pose | None:
+    """The optical frame on the robot, from the node's `camera_mount`."""
+    if text in ("", "optical"):
+        return np.eye(4) if text else None
+    numbers = [float(word) for word in text.split()]
+    return to_pose(numbers[:3], Rotation.from_euler("xyz", numbers[3:])) @ OPTICAL
 
 
 class Poses:
-    """Keeps to the first source that gives a pose, because each may have its own origin."""
+    """Keeps to the first source that gives a pose, because each may have its own origin.
 
-    def __init__(self) -> None:
+    With a `mount`, the optical frame's pose on what the messages describe, nothing is guessed.
+    """
+
+    def __init__(self, mount: Pose | None = None) -> None:
+        self._mount = mount
         self._fixed: dict[str, tuple[str, Pose | None]] = {}  # each child's parent, and its place there
         self._moving: dict[str, tuple[str, Recent]] = {}
         self._odometry, self._body = Recent(MOST), ""
         self._stamped = Recent(MOST)
+        self.choose_again()
+
+    def choose_again(self) -> None:
+        """For a new stream, which may have another origin."""
         self._sources: list[Callable[[str, int], Pose | None]] = [
             self._by_tf,
             self._by_odometry,
             self._by_pose,
         ]
         self._settled = False
+
+    def clear(self) -> None:
+        """Keeps the fixed links alone, as they are sent only once."""
+        self._moving.clear()
+        self._odometry.rows.clear()
+        self._stamped.rows.clear()
 
     def add_transform(self, stamp: int, link: Any, fixed: bool) -> None:
         child, parent = link.child_frame_id.lstrip("/"), frame_of(link)
@@ -55,7 +79,7 @@ class Poses:
                 continue
             # Simulators stamp images with a body frame, and a PoseStamped does not say what it is of.
             named = "optical" in camera and source != self._by_pose
-            if self._settled or named or pose[2, 1] < -UPRIGHT:
+            if self._settled or named or self._mount is not None or pose[2, 1] < -UPRIGHT:
                 self._sources, self._settled = [source], True
                 return pose
             log.warning("Going without poses that do not look like those of %s as an optical frame.", camera)
@@ -72,7 +96,11 @@ class Poses:
         return None
 
     def _by_odometry(self, camera: str, stamp: int) -> Pose | None:
-        if not self._body or (body := pose_at(self._odometry.rows, stamp, _matrix)) is None:
+        if (body := pose_at(self._odometry.rows, stamp, _matrix)) is None:
+            return None
+        if self._mount is not None:
+            return body @ self._mount
+        if not self._body:
             return None
         above = self._ancestors(self._body, stamp)
         for name, pose in self._ancestors(camera, stamp).items():
@@ -81,7 +109,8 @@ class Poses:
         return None
 
     def _by_pose(self, camera: str, stamp: int) -> Pose | None:
-        return pose_at(self._stamped.rows, stamp, _matrix)
+        pose = pose_at(self._stamped.rows, stamp, _matrix)
+        return pose if pose is None or self._mount is None else pose @ self._mount
 
     def _ancestors(self, name: str, stamp: int) -> dict[str, Pose]:
         """A frame's pose in itself and in each frame above it, as far up as is known at `stamp`."""

@@ -48,4 +48,12 @@ class RoundFinished:
     latency: float  # seconds since the frame was received
 
 
-Event = StateChosen | GoalEnded | RoundFinished
+@dataclass(frozen=True)
+class RoundFailed:
+    """The memory was reset. Stream time goes on."""
+
+    message: str
+    traceback: str = ""  # of a failure that we did not foresee
+
+
+Event = StateChosen | GoalEnded | RoundFinished | RoundFailed

@@ -1,16 +1,25 @@
 """A live stream: goals that name stamps, on an engine that knows only rounds."""
 
-import logging
 import time
+import traceback
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from spatime_ros.errors import first_line
 from spatime_ros.frames.rounds import round_at
-from spatime_ros.stream.engine import Engine
-from spatime_ros.stream.events import Event, Goal, GoalEnded, RoundFinished, RoundFrame, StateChosen
+from spatime_ros.stream.events import (
+    Event,
+    Goal,
+    GoalEnded,
+    RoundFailed,
+    RoundFinished,
+    RoundFrame,
+    StateChosen,
+)
 from spatime_ros.stream.question import ErrorCode, Feedback, Result, StreamError
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from spatime_ros.stream.engine import Engine
 
 PASSED = "The stream is already past ask_at; leave it zero, and name the past time in the question."
 FURTHEST_AHEAD = 3600  # rounds
@@ -22,18 +31,14 @@ WRONG_CLOCK = (
 class LiveStream:
     """Emits exactly one `GoalEnded` for each goal that it is given. Not thread-safe."""
 
-    def __init__(self, engine: Engine, emit: Callable[[Event], None]) -> None:
+    def __init__(self, engine: "Engine", emit: Callable[[Event], None]) -> None:
         self._engine, self._emit = engine, emit
         self._tickets: dict[Goal, int | None] = {}  # of the open goals; None until the asking round
         self._latest: RoundFrame | None = None
 
     def ask(self, goal: Goal) -> None:
+        """The engine's `check` must have passed its question."""
         self._tickets[goal] = None
-        try:
-            self._engine.check(goal.question)
-        except StreamError as error:
-            self.end(goal, error.code, str(error))
-            return
         if goal.ask_at is not None and self._latest is not None and goal.ask_at <= self._latest.stamp:
             self.end(goal, ErrorCode.ASK_TIME_PASSED, PASSED)
 
@@ -75,21 +80,25 @@ class LiveStream:
 
     def reset(self, code: ErrorCode, message: str) -> None:
         """Ends every goal, and forgets the scene."""
-        results, unasked = self._engine.reset(code, message), Result(error_code=code, error_msg=message)
-        for goal, ticket in list(self._tickets.items()):
-            self._close(goal, unasked if ticket is None else results.get(ticket, unasked))
-        self._latest = None
+        results: dict[int, Result] = {}
+        try:
+            results = self._engine.reset(code, message)
+        finally:  # a GPU that has failed can fail again here
+            unasked = Result(error_code=code, error_msg=message)
+            for goal, ticket in list(self._tickets.items()):
+                self._close(goal, unasked if ticket is None else results.get(ticket, unasked))
+            self._latest = None
 
     def recover(self, error: Exception) -> None:
         """After a failure inside the engine, whose memory may be half written. Stream time goes on."""
         if isinstance(error, StreamError):
-            log.error("%s", error)
-            self.reset(error.code, str(error))
+            code, event = error.code, RoundFailed(str(error))
         else:
-            log.error("Inference failed, so the memory was reset.", exc_info=error)
-            self.reset(
-                ErrorCode.INFERENCE_FAILED, f"Inference failed ({first_line(error)}); see the node's log."
-            )
+            message = f"Inference failed ({first_line(error)}), so the memory was reset; see the node's log."
+            code = ErrorCode.INFERENCE_FAILED
+            event = RoundFailed(message, "".join(traceback.format_exception(error)))
+        self._emit(event)
+        self.reset(code, event.message)
 
     def _asked(self) -> dict[int, Goal]:
         return {ticket: goal for goal, ticket in self._tickets.items() if ticket is not None}

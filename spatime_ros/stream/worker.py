@@ -6,11 +6,14 @@ import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
-from spatime_ros.stream.engine import Engine
 from spatime_ros.stream.events import Event, Goal, RoundFrame
 from spatime_ros.stream.live import LiveStream
 from spatime_ros.stream.question import ErrorCode
+
+if TYPE_CHECKING:  # the node comes up, and checks its parameters, before torch is imported
+    from spatime_ros.stream.engine import Engine
 
 log = logging.getLogger(__name__)
 
@@ -21,20 +24,21 @@ class Worker:
     """`emit` is called on the worker's thread. Of rounds that pile up, it keeps the newest `backlog`."""
 
     def __init__(
-        self, engine: Engine, emit: Callable[[Event], None], backlog: int, camera_timeout: float
+        self, engine: "Engine", emit: Callable[[Event], None], backlog: int, camera_timeout: float
     ) -> None:
-        self._stream = LiveStream(engine, emit)
+        self._stream, self._check = LiveStream(engine, emit), engine.check
         self._camera_timeout = camera_timeout
         self._camera_seen = time.monotonic()
         self._commands: deque[Callable[[], None]] = deque()  # these go before any waiting frame
         self._frames: deque[RoundFrame] = deque(maxlen=backlog)
         self._wake = threading.Condition()
         self._stopping = False
-        self._skipped = 0
         self._thread = threading.Thread(target=self._run, name="spatime-worker", daemon=True)
         self._thread.start()
 
     def ask(self, goal: Goal) -> None:
+        """Raises a `StreamError` at once for a question that the model cannot take."""
+        self._check(goal.question)  # it reads only the tokenizer, which threads may share
         self._command(partial(self._stream.ask, goal))
 
     def cancel(self, goal: Goal) -> None:
@@ -49,23 +53,24 @@ class Worker:
         """The camera is alive, whether or not its frame became a round."""
         self._camera_seen = time.monotonic()
 
-    def submit(self, frame: RoundFrame) -> None:
+    def submit(self, frame: RoundFrame) -> bool:
+        """Whether an older round was skipped for it."""
         with self._wake:
-            if len(self._frames) == self._frames.maxlen:
-                self._skipped += 1
-                if self._skipped.bit_count() == 1:  # ever more seldom
-                    log.warning(
-                        "The model is slower than the stream; rounds skipped so far: %d.", self._skipped
-                    )
+            full = len(self._frames) == self._frames.maxlen
             self._frames.append(frame)
             self._wake.notify()
+        return full
 
     def stop(self) -> None:
-        """Finishes the round in hand, and ends every goal."""
+        """The thread finishes the round in hand, ends every goal and leaves the engine reset."""
         with self._wake:
             self._stopping = True
             self._command(partial(self._stream.reset, ErrorCode.SHUTDOWN, "The node is shutting down."))
-        self._thread.join()
+
+    def join(self, timeout: float | None = None) -> bool:
+        """Whether the thread has ended."""
+        self._thread.join(timeout)
+        return not self._thread.is_alive()
 
     def _command(self, command: Callable[[], None]) -> None:
         with self._wake:
@@ -76,8 +81,13 @@ class Worker:
         while (job := self._next_job()) is not None:
             try:
                 job()
+                if not self._frames:  # a frame that waited for a slow model may yet answer them
+                    self._check_camera()
             except Exception as error:  # out of memory, say: the goals must hear of it, and the node go on
-                self._stream.recover(error)
+                try:
+                    self._stream.recover(error)
+                except Exception:
+                    log.exception("The model could not be reset; restart the node.")
 
     def _next_job(self) -> Callable[[], None] | None:
         with self._wake:
@@ -86,7 +96,7 @@ class Worker:
                 return self._commands.popleft()
             if self._stopping:
                 return None
-            return partial(self._stream.step, self._frames.popleft()) if self._frames else self._check_camera
+            return partial(self._stream.step, self._frames.popleft()) if self._frames else lambda: None
 
     def _check_camera(self) -> None:
         if self._camera_seen < (deadline := time.monotonic() - self._camera_timeout):

@@ -40,6 +40,7 @@ def rig(presets):
     rig = Rig(presets["smol"])
     yield rig
     rig.worker.stop()
+    assert rig.worker.join(60)
 
 
 def test_a_slow_model_skips_to_the_newest_rounds_and_still_answers(rig):
@@ -75,6 +76,18 @@ def test_a_failure_ends_the_goals_and_the_stream_goes_on(rig):
     rig.ask("What is there?")
     rig.submit(1)
     assert rig.next(GoalEnded).result.answer_round == 1
+
+
+def test_goals_end_even_if_the_engine_cannot_be_reset(rig, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("CUDA error")
+
+    monkeypatch.setattr(Engine, "step", fail)
+    monkeypatch.setattr(Engine, "reset", fail)
+    for number in range(2):
+        rig.ask("What is there?")
+        rig.submit(number)
+        assert rig.next(GoalEnded).result.error_code == ErrorCode.INFERENCE_FAILED
 
 
 @pytest.mark.parametrize(("seconds", "asked"), [(1.0, -1), (1.5, 2), (3.0, 3), (3.9, 3), (3.96, 4)])

@@ -1,0 +1,89 @@
+"""Draws the questions, their states and their answers on a round's frame."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from spatime_ros.frames.frame import Rgb
+from spatime_ros.stream.events import Goal, GoalEnded, RoundFrame, StateChosen
+
+WIDTH = 640  # pixels, whatever the camera's
+LEAST_HEIGHT, MOST_HEIGHT = 240, 1280
+TEXT, LINE, MARGIN, LABEL = 17, 22, 10, 104  # pixels: the font, a line, the border and a state's column
+MOST_LINES = 2  # of a question, and of its answer
+LINGER = 5  # rounds for which an ended goal stays
+COLOURS = {"SILENCE": "#b8c0cc", "STANDBY": "#ffd24d", "RESPONSE": "#5ee68c", "FORCED": "#7cc4ff"}
+FAILED = "#ff7b72"
+
+
+class _Entry(NamedTuple):
+    label: str
+    outcome: str = ""
+    rounds_left: float = np.inf
+
+
+class Overlay:
+    def __init__(self) -> None:
+        self._entries: dict[Goal, _Entry] = {}
+
+    def note(self, event: StateChosen | GoalEnded) -> None:
+        if isinstance(event, StateChosen):
+            self._entries[event.goal] = _Entry(event.feedback.state.name)
+        elif event.result.error_code and event.goal in self._entries:  # not one that was never asked
+            self._entries[event.goal] = _Entry("ENDED", event.result.error_code.name, LINGER)
+        elif not event.result.error_code:
+            question, answer = event.goal.question, event.result.answer
+            if (index := question.option_index(answer)) >= 0:
+                answer = question.options[index]
+            self._entries[event.goal] = _Entry(
+                "FORCED" if event.result.forced else "RESPONSE", answer, LINGER
+            )
+
+    def end_round(self) -> None:
+        self._entries = {
+            goal: entry._replace(rounds_left=entry.rounds_left - 1)
+            for goal, entry in self._entries.items()
+            if entry.rounds_left > 1
+        }
+
+    def draw(self, frame: RoundFrame) -> Rgb:
+        """The newest question is lowest. Older ones that do not fit are left out."""
+        height = int(np.clip(WIDTH * frame.rgb.shape[0] / frame.rgb.shape[1], LEAST_HEIGHT, MOST_HEIGHT))
+        image = Image.fromarray(cv2.resize(frame.rgb, (WIDTH, height), interpolation=cv2.INTER_AREA))
+        pen = ImageDraw.Draw(image, "RGBA")
+        clock = f"{frame.number} s"
+        pen.rectangle((0, 0, _font().getlength(clock) + 2 * MARGIN, LINE + MARGIN), "#000000c0")
+        pen.text((MARGIN, MARGIN / 2), clock, "white", _font())
+        bottom = height
+        for goal, entry in reversed(self._entries.items()):
+            colour = COLOURS.get(entry.label, FAILED)
+            lines = [(line, "white") for line in _wrap(goal.question.text)]
+            lines += [(line, colour) for line in _wrap(entry.outcome)]
+            if (top := bottom - LINE * len(lines) - MARGIN) < LINE + MARGIN:
+                break
+            pen.rectangle((0, top, WIDTH, bottom - 1), "#000000c0")
+            pen.text((MARGIN, top + MARGIN / 2), entry.label, colour, _font())
+            for row, (line, ink) in enumerate(lines):
+                pen.text((MARGIN + LABEL, top + MARGIN / 2 + row * LINE), line, ink, _font())
+            bottom = top
+        return np.asarray(image)
+
+
+@cache
+def _font() -> Any:
+    return ImageFont.load_default(TEXT)
+
+
+def _wrap(text: str) -> Iterator[str]:
+    words = text.split()
+    for row in range(1, MOST_LINES + 1):
+        if not words:
+            return
+        line = words.pop(0)
+        while words and _font().getlength(f"{line} {words[0]}...") <= WIDTH - LABEL - 2 * MARGIN:
+            line += f" {words.pop(0)}"
+        yield line + ("..." if words and row == MOST_LINES else "")

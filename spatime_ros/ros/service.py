@@ -1,0 +1,120 @@
+"""All that the node offers. One thread makes every ROS call, and the worker's runs the model."""
+
+import logging
+from collections import deque
+from typing import TYPE_CHECKING
+
+from rclpy.clock import Clock, ClockType
+from rclpy.node import Node
+from sensor_msgs.msg import Image
+from std_srvs.srv import Trigger
+
+from spatime_ros.msg import Round
+from spatime_ros.ros.camera import Camera
+from spatime_ros.ros.messages import header_of, pixels_message, round_message
+from spatime_ros.ros.notices import Notices
+from spatime_ros.ros.overlay import Overlay
+from spatime_ros.ros.server import AskServer
+from spatime_ros.ros.subscriptions import FOLLOW_PERIOD
+from spatime_ros.stream.events import Event, RoundFailed, RoundFinished
+from spatime_ros.stream.options import NodeOptions
+from spatime_ros.stream.worker import Worker
+
+if TYPE_CHECKING:
+    from spatime_ros.stream.engine import Engine
+
+log = logging.getLogger(__name__)
+
+TICK = 0.1  # seconds between looks at the frames that wait
+STEADY = Clock(clock_type=ClockType.STEADY_TIME)  # no timer may stop with a simulated clock
+INACTIVE = "The node is not active; activate it with `ros2 lifecycle set`, and ask again."
+
+
+class Service:
+    def __init__(self, node: Node, options: NodeOptions, notices: Notices) -> None:
+        self._node, self._options, self._notices = node, options, notices
+        self._events: deque[Event] = deque()
+        self._has_events = node.create_guard_condition(self._publish_events)
+        self._rounds = node.create_publisher(Round, "~/round", 10)
+        self._pictures = node.create_publisher(Image, "~/overlay", 1)
+        self._server, self._overlay = AskServer(node, options), Overlay()
+        self._worker: Worker | None = None
+        self._latest: Round | None = None
+        self._failures = 0
+        self.camera: Camera | None = None  # while it is active
+        node.create_service(Trigger, "~/reset", self._reset)
+        node.create_timer(TICK, lambda: self.camera and self.camera.tick(), clock=STEADY)
+        node.create_timer(FOLLOW_PERIOD, lambda: self.camera and self.camera.follow(), clock=STEADY)
+
+    def start(self, engine: "Engine") -> None:
+        """The next frame is round 0."""
+        self.wait_for_model()
+        self._events.clear()
+        self._overlay, self._latest = Overlay(), None
+        self._worker = Worker(engine, self._emit, self._options.backlog, self._options.camera_timeout)
+        self.camera = Camera(self._node, self._worker, engine.sensors, self._options, self._notices)
+        self._server.open(self._worker, engine.model.config.state_tokens)
+        action = self._node.resolve_topic_name("~/ask")
+        log.info("Ready: watching %s, and serving %s.", self.camera.topic, action)
+
+    def stop(self, reason: str = INACTIVE) -> None:
+        """Ends the open goals and forgets the scene. The worker may still be in its last round."""
+        self._server.close(reason)
+        if self.camera is not None and self._worker is not None:
+            self.camera.close()
+            self._worker.stop()
+        self.camera = None
+
+    def wait_for_model(self, timeout: float | None = None) -> bool:
+        """After `stop`: whether the worker has let go of the engine."""
+        if self._worker is not None and self._worker.join(timeout):
+            self._worker = None
+        return self._worker is None
+
+    def destroy(self) -> None:
+        self._server.destroy()
+
+    def health(self) -> dict[str, object]:
+        if self.camera is None:
+            return {}
+        values = self.camera.health() | {
+            "open goals": self._server.open_goals,
+            "failed rounds": self._failures,
+        }
+        if (latest := self._latest) is not None:
+            values |= {"round": latest.round, "oldest round": latest.oldest_round}
+            values["latency (s)"] = round(latest.latency, 3)
+        return values
+
+    def _emit(self, event: Event) -> None:
+        """On the worker's thread."""
+        self._events.append(event)
+        if self.camera is not None:  # or the node may be gone
+            self._has_events.trigger()
+
+    def _publish_events(self) -> None:
+        while self._events:
+            if isinstance(event := self._events.popleft(), RoundFinished):
+                self._finish_round(event)
+            elif isinstance(event, RoundFailed):
+                self._failures += 1
+                self._notices.report(event.message, logging.ERROR, event.traceback)
+            else:
+                self._server.report(event)
+                self._overlay.note(event)
+
+    def _finish_round(self, event: RoundFinished) -> None:
+        self._latest = round_message(event)
+        self._rounds.publish(self._latest)
+        if self._pictures.get_subscription_count():
+            picture = self._overlay.draw(event.frame)
+            self._pictures.publish(pixels_message(header_of(event.frame), "rgb8", picture))
+        self._overlay.end_round()
+
+    def _reset(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
+        if self.camera is None:
+            response.message = INACTIVE
+            return response
+        self.camera.reset("The memory was reset on request; ask again.")
+        response.success, response.message = True, "The next frame is round 0."
+        return response
