@@ -9,7 +9,7 @@ from rclpy.task import Future
 
 from spatime_ros.action import AskSpatial
 from spatime_ros.msg import StreamState
-from spatime_ros.ros.messages import FEEDBACK_QOS, time_message
+from spatime_ros.ros.messages import ACTION_QOS, SERVICES_QOS, time_message
 
 
 class Asking:
@@ -33,7 +33,9 @@ class SpaTimeClient:
     """Any number of its goals may be open at once."""
 
     def __init__(self, node: Node, server: str = "spatime") -> None:
-        self._action = ActionClient(node, AskSpatial, f"{server}/ask", feedback_sub_qos_profile=FEEDBACK_QOS)
+        self._action = ActionClient(
+            node, AskSpatial, f"{server}/ask", feedback_sub_qos_profile=ACTION_QOS, **SERVICES_QOS
+        )
 
     def wait_until_ready(self, timeout: float | None = None) -> bool:
         return self._action.wait_for_server(timeout)

@@ -18,7 +18,7 @@ from spatime_ros.frames.rounds import sample_rounds
 from spatime_ros.msg import Round
 from spatime_ros.ros.client import Asking, SpaTimeClient
 from spatime_ros.ros.context import ros_node, spin_for, spin_until
-from spatime_ros.ros.messages import FEEDBACK_QOS
+from spatime_ros.ros.messages import ACTION_QOS
 from spatime_ros.ros.node import SpaTimeNode
 from spatime_ros.ros.player import SENSORS, SETTLE, image_message, sensor_message
 from spatime_ros.ros.sensors import Sensors
@@ -73,7 +73,7 @@ class Lockstep:
         # Heard on the topic itself: rclpy's client drops feedback that its goal's result has overtaken.
         self._feedback: dict[bytes, list[Feedback]] = defaultdict(list)
         topic = "spatime/ask/_action/feedback"
-        node.create_subscription(AskSpatial.Impl.FeedbackMessage, topic, self._hear, FEEDBACK_QOS)
+        node.create_subscription(AskSpatial.Impl.FeedbackMessage, topic, self._hear, ACTION_QOS)
 
         def connected() -> bool:
             ready = self._client.wait_until_ready(0) and self._reset.service_is_ready()

@@ -19,7 +19,10 @@ from spatime_ros.msg import Round, StreamState
 from spatime_ros.stream.events import Goal, GoalEnded, RoundFinished, RoundFrame, StateChosen
 from spatime_ros.stream.question import ErrorCode, Question, StreamError
 
-FEEDBACK_QOS = QoSProfile(depth=1000)  # a round sends a state for every open goal at once
+# A round sends a state for every open goal at once. And of a burst of goals, cancels or results, ROS's
+# default queue keeps 10, and the clients of the rest would wait for ever.
+ACTION_QOS = QoSProfile(depth=1000)
+SERVICES_QOS = {f"{name}_service_qos_profile": ACTION_QOS for name in ("goal", "result", "cancel")}
 
 
 def nanoseconds(message: Time | Duration) -> int:

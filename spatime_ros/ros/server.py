@@ -12,7 +12,8 @@ from rclpy.task import Future
 
 from spatime_ros.action import AskSpatial
 from spatime_ros.ros.messages import (
-    FEEDBACK_QOS,
+    ACTION_QOS,
+    SERVICES_QOS,
     failure_message,
     feedback_message,
     read_goal,
@@ -72,8 +73,9 @@ class AskServer:
             self._execute,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
-            feedback_pub_qos_profile=FEEDBACK_QOS,
+            feedback_pub_qos_profile=ACTION_QOS,
             result_timeout=RESULT_TIMEOUT,
+            **SERVICES_QOS,
         )
 
     def close(self, reason: str) -> None:
