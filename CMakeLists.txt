@@ -36,7 +36,7 @@ configure_file(resource/spatime.in scripts/spatime @ONLY)
 foreach(folder bin lib/${PROJECT_NAME})  # for the shell, and for ros2 run and ros2 launch
   install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/scripts/spatime DESTINATION ${folder})
 endforeach()
-install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN "*.pyc" EXCLUDE)
+install(DIRECTORY config examples launch DESTINATION share/${PROJECT_NAME} PATTERN "*.pyc" EXCLUDE)
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)

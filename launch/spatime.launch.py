@@ -1,51 +1,77 @@
-"""Starts the spatime node."""
+"""Starts the spatime node, and plays a recording into it if one is named."""
+
+from pathlib import Path
 
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
-from launch.substitutions import PathJoinSubstitution
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 from launch_ros.substitutions import FindPackageShare
 
+TOPICS = {
+    "image": "the camera, raw or compressed",
+    "depth": "depth that is aligned to the camera, raw or compressedDepth",
+    "camera_info": "the camera's intrinsics",
+    "pose": "a PoseStamped of the robot or the camera",
+    "odom": "an Odometry of the robot or the camera",
+}
 # Left empty, these keep the value in `params_file`, or else the node's default.
-OVERRIDES = {
-    "model": "a preset, a preset's YAML file or a checkpoint folder",
-    "device": "auto, cpu, cuda or cuda:N",
+PARAMETERS = {
+    "model": (str, "a preset, a preset's YAML file or a checkpoint folder"),
+    "device": (str, "auto, cpu, cuda or cuda:N"),
+    "camera_mount": (str, "'x y z roll pitch yaw' of the camera on what pose or odom describes, or optical"),
+    "autostart": (bool, "false leaves the node to a lifecycle manager"),
+    "use_sim_time": (bool, "true follows /clock, which `bag` then publishes"),
+}
+OTHERS = {
+    "namespace": ("", "the node's; one for each camera"),
+    "params_file": ("spatime.yaml", "the node's parameters: a path, or a file in this package's config/"),
+    "bag": ("", "a bag, a video or a folder of images, to play once the node is ready"),
 }
 
 
 def generate_launch_description() -> LaunchDescription:
-    config = PathJoinSubstitution([FindPackageShare("spatime_ros"), "config", "spatime.yaml"])
-    return LaunchDescription(
-        [
-            DeclareLaunchArgument(
-                "image_topic", default_value="image", description="the camera, raw or compressed"
-            ),
-            DeclareLaunchArgument(
-                "namespace", default_value="", description="the node's; one for each camera"
-            ),
-            DeclareLaunchArgument("params_file", default_value=config, description="the node's parameters"),
-            *(
-                DeclareLaunchArgument(name, default_value="", description=text)
-                for name, text in OVERRIDES.items()
-            ),
-            OpaqueFunction(function=_node),
-        ]
-    )
+    arguments = {f"{name}_topic": (name, text) for name, text in TOPICS.items()}
+    arguments |= {name: ("", text) for name, (_, text) in PARAMETERS.items()} | OTHERS
+    declared = [
+        DeclareLaunchArgument(name, default_value=default, description=text)
+        for name, (default, text) in arguments.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=_nodes)])
 
 
-def _node(context: LaunchContext) -> list[Node]:
-    given = context.launch_configurations
-    overrides = {name: ParameterValue(given[name], value_type=str) for name in OVERRIDES if given[name]}
-    node = Node(
-        package="spatime_ros",
-        executable="spatime",
-        arguments=["node"],
-        name="spatime",
-        namespace=given["namespace"] or None,
-        parameters=[given["params_file"], *([overrides] if overrides else [])],
-        remappings=[("image", given["image_topic"])],
-        output="screen",
-    )
-    return [node]
+def _nodes(context: LaunchContext) -> list[Node]:
+    given = dict(context.launch_configurations)
+    if given["bag"]:
+        given["camera_mount"] = "optical"  # the player has already worked out the camera's own pose
+    switches = {"true": True, "false": False}
+    overrides = {}
+    for name, (kind, _) in PARAMETERS.items():
+        if text := given[name]:
+            if kind is bool and text.lower() not in switches:
+                raise ValueError(f"{name} is '{text}'; give true or false.")
+            overrides[name] = switches[text.lower()] if kind is bool else ParameterValue(text, value_type=str)
+    shared = {
+        "package": "spatime_ros",
+        "executable": "spatime",
+        "namespace": given["namespace"] or None,
+        "output": "screen",
+    }
+    remappings = [(name, given[f"{name}_topic"]) for name in TOPICS]
+    parameters = [_params_file(context, given["params_file"]), *([overrides] if overrides else [])]
+    node = Node(name="spatime", arguments=["node"], parameters=parameters, remappings=remappings, **shared)
+    if not given["bag"]:
+        return [node]
+    clock = ["--clock"] if overrides.get("use_sim_time") else []
+    play = ["play", str(Path(given["bag"]).expanduser()), *clock]
+    return [node, Node(name="spatime_play", arguments=play, remappings=remappings, **shared)]
+
+
+def _params_file(context: LaunchContext, name: str) -> str:
+    """launch_ros would pass over a missing file with a warning."""
+    config = Path(FindPackageShare("spatime_ros").perform(context), "config")
+    for path in (Path(name).expanduser(), config / name):
+        if path.is_file():
+            return str(path)
+    raise ValueError(f"There is no params_file {name}; give a path, or a file in {config}.")
