@@ -1,10 +1,15 @@
+import signal
 import subprocess
 
 import pytest
-from ros_rig import SPATIME, image, in_namespace, new_namespace, running_node
+import yaml
+from ros_rig import PATIENCE, SPATIME, image, in_namespace, new_namespace, running_node
 from sensor_msgs.msg import Image
 from tiny import ROOT
 
+from spatime_ros.errors import SpaTimeError
+from spatime_ros.ros.context import ros_node
+from spatime_ros.ros.node import SpaTimeNode
 from spatime_ros.stream.question import ErrorCode
 
 
@@ -26,6 +31,42 @@ def test_shutdown_ends_open_goals(presets):
         rig.process.terminate()
         assert rig.result(asking).error_code == ErrorCode.SHUTDOWN
         assert rig.process.wait() == 0
+
+
+def test_ctrl_c_while_the_model_loads_exits_quietly(presets):
+    command = [*SPATIME, "node", "--model", presets["smol"], *in_namespace(new_namespace())]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        assert any("Loading" in line for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.stderr.read()
+        assert process.wait(PATIENCE) == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ("max_goals:=0", "max_goals is 0, but must be from 1"),
+        ("camera_timeout:=soon", "camera_timeout is 'soon'"),
+        ("camera_mount:=0 0 1", "camera_mount is '0 0 1'"),
+        ("memory.window:=5", "memory.window is not one of"),
+        ("qos_overrides./imag.subscription.depth:=5", "/imag.subscription.depth names none"),
+        ("qos_overrides./image.subscription.reliabilty:=reliable", "reliabilty names none"),
+        ("qos_overrides./image.subscription.reliability:=fast", "must be reliable or best_effort"),
+    ],
+)
+def test_a_bad_parameter_is_named(setting, cause):
+    with (
+        pytest.raises(SpaTimeError, match=cause),
+        ros_node("spatime", ["--ros-args", "-p", setting], SpaTimeNode, flags={}),
+    ):
+        pass
+
+
+@pytest.mark.parametrize("name", ["spatime.yaml", "realsense.yaml"])
+def test_the_shipped_parameter_files_are_valid(name):
+    given = yaml.safe_load((path := ROOT / "config" / name).read_text())["/**/spatime"]["ros__parameters"]
+    with ros_node("spatime", ["--ros-args", "--params-file", str(path)], SpaTimeNode, flags={}) as node:
+        assert {key: getattr(node.options, key) for key in given} == given
 
 
 @pytest.mark.parametrize(

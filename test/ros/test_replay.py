@@ -50,6 +50,16 @@ def test_the_node_and_the_engine_give_the_same_predictions_and_a_table(benchmark
     assert set(json.loads(capsys.readouterr().out)["by_type"]) == {p["question_type"] for p in predictions}
 
 
+def test_they_agree_with_depth_and_poses_which_change_the_answers(benchmark, presets, tmp_path):
+    save_checkpoint(as_if_trained(find_model(str(presets["smol"]))[0]), tmp_path / "model")
+    predictions = both_ways(benchmark, tmp_path, tmp_path / "model", "--max-goals", "12")
+    flags = ["--offline", "--model", str(tmp_path / "model"), "--dtype", "float32", "--max-goals", "12"]
+    for sensors in ("depth", "pose"):
+        assert main(["replay", str(benchmark), str(tmp_path / sensors), *flags, "--sensors", sensors]) == 0
+        fewer = map(json.loads, (tmp_path / sensors / "predictions.jsonl").read_text().splitlines())
+        assert [p["prediction"] for p in fewer] != [p["prediction"] for p in predictions]
+
+
 def test_they_also_agree_when_the_context_fills(benchmark, tmp_path):
     predictions = both_ways(benchmark, tmp_path, write_preset(tmp_path, "smol", context=260), "--unbounded")
     assert {prediction["error_code"] for prediction in predictions} == {0, ErrorCode.CONTEXT_FULL}

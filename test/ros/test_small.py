@@ -29,7 +29,7 @@ def source(request):
 
 def test_the_node_waits_for_the_future_and_agrees_with_spatime_run(source):
     stamps = {number: frame.stamp for number, frame in sample_rounds(open_source(source).frames())}
-    with running_node("--backlog", 100, "--camera-timeout", 600) as rig:
+    with running_node("--backlog", 100, "--camera-timeout", 600, "--sensor-wait", 5) as rig:
         askings = [rig.ask(text, ask_at=stamps[number]) for number, text in QUESTIONS.items()]
         with subprocess.Popen(
             [*SPATIME, "play", source, "--rate", "4", *in_namespace(rig.namespace)]
