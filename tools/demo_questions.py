@@ -3,7 +3,8 @@
 import random
 from dataclasses import dataclass
 
-from spatime_ros.benchmark.questions import make_sample
+from spatime_ros.benchmark.curation.timed_questions import FAMILIES, Moment, alone_in_view
+from spatime_ros.benchmark.curation.visibility import visibility_index
 from spatime_ros.frames.frame import Frame
 from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
@@ -36,18 +37,16 @@ def choose_questions(rounds: dict[int, Frame], boxes: tuple[Box, ...]) -> list[D
     def at(share: float) -> int:
         return list(rounds)[int(share * len(rounds))]
 
-    poses = {number: frame.pose for number, frame in rounds.items() if frame.pose is not None}
     chosen = [DemoQuestion(Question("What furniture is in view?"), at(0.5), at(0.5), UNKNOWN)]
     for share, family, wording, (first, last) in SPATIAL:
         ask, start, end = at(share), at(first), at(last)
-        sample = None
-        if start in poses and end in poses:
-            sample = make_sample(family, wording, (str(start), str(end)), ask, poses, boxes, random.Random(0))
-        if sample is not None:
-            truth = sample.question.choices.get(sample.answer, sample.answer)
-            chosen.append(DemoQuestion(sample.question, ask, sample.answer_round, truth))
-        elif family == "camera_displacement":
+        objects = alone_in_view(visibility_index({end: rounds[end]}, boxes, "others"), end)
+        pose, draft = rounds[end].pose, None
+        if pose is not None:
+            draft = FAMILIES[family](Moment(rounds[start].pose, pose, objects), random.Random(0))
+        if draft is not None or family == "camera_displacement":
+            text = wording.format(start=start, end=end, **(draft.words if draft else {}))
             chosen.append(
-                DemoQuestion(Question(wording.format(start=start, end=end)), ask, max(ask, end), UNKNOWN)
+                DemoQuestion(Question(text), ask, max(ask, end), draft.answer if draft else UNKNOWN)
             )
     return sorted(chosen, key=lambda entry: entry.ask_round)

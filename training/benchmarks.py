@@ -121,7 +121,7 @@ class BenchmarkCurriculum:
             features[offset + number] = Features(
                 model.visual_tokens(rgb), model.geometry_tokens(rgb, cache), sensors
             )
-        samples = [_sample(shifted(item, offset)) for item in items]
+        samples = [sample_of(shifted(item, offset)) for item in items]
         if any(number not in features for s in samples for number in (s.ask_round, s.answer_round)):
             raise SpaTimeError(f"{bag} lacks rounds that its questions need; build the benchmark again.")
         return Episode(list(features), features.__getitem__, samples)
@@ -134,6 +134,6 @@ def _by_bag(entries: Sequence[Entry]) -> dict[Path, list[Item]]:
     return items
 
 
-def _sample(item: Item) -> Sample:
+def sample_of(item: Item) -> Sample:
     question = Question(item.question, item.options, item.ask_round)
     return Sample(question, item.ask_round, item.answer_round, item.answer, item.channel)

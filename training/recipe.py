@@ -3,28 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
+import torch
 import yaml
 
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.config import ModelConfig
-from spatime_ros.settings import Count, Index, Positive, Rule, checked, read_yaml
+from spatime_ros.model.runtime import fastest_dtype
+from spatime_ros.settings import Count, Index, checked, read_yaml
 from training.losses import LossConfig
+from training.optimizer import OptimizerConfig, Share
 from training.rooms.settings import RoomsConfig
-
-Share = Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class OptimizerConfig:
-    """AdamW."""
-
-    learning_rate: Positive
-    projector_rate: Positive
-    betas: tuple[Share, Share]
-    weight_decay: Share
-    clip: Positive  # the gradient's greatest norm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +55,12 @@ class Recipe:
 
     def model_config(self, config: ModelConfig) -> ModelConfig:
         return replace(config, geometry=None, sensors=None) if self.ablation == "streamo" else config
+
+    def dtype(self, device: torch.device) -> torch.dtype:
+        """Never float16, whose gradients would need scaling."""
+        if self.precision != "auto":
+            return getattr(torch, self.precision)
+        return torch.bfloat16 if fastest_dtype(device) == torch.bfloat16 else torch.float32
 
     def loss_config(self) -> LossConfig:
         return self.loss if self.ablation == "full" else replace(self.loss, time_weight=0.0)

@@ -16,7 +16,8 @@ class Clues:
     """What a question's generator knows besides the answer. The thinning and the hints read it."""
 
     facts: Mapping[str, int] = field(default_factory=dict)  # by the names in rooms/hints.py
-    due: int | None = None  # the round that the question names
+    times: Mapping[str, int] = field(default_factory=dict)  # "start", "end" and "span", in rounds
+    written: Sequence[str] = ()  # those of them that the question holds as numbers
     # For each role ("motion", "object", "other"), the tokens that bear on it in each round.
     tokens: Mapping[str, Mapping[int, Sequence[int]]] = field(default_factory=dict)
     evidence_round: int = -1  # the round whose tokens hold the answer

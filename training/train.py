@@ -20,10 +20,10 @@ from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.build import trainable_model
 from spatime_ros.model.checkpoint import save_checkpoint
 from spatime_ros.model.config import find_model
-from spatime_ros.model.runtime import fastest_dtype
 from spatime_ros.model.spatime import SpaTime
 from training.benchmarks import BenchmarkCurriculum
-from training.recipe import OptimizerConfig, Recipe, read_recipe
+from training.optimizer import Optimizer
+from training.recipe import Recipe, read_recipe
 from training.rooms.curriculum import RoomCurriculum
 from training.samples import Curriculum
 from training.state import Progress, SavedState
@@ -53,7 +53,7 @@ def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | No
             )
             stepper = Stepper(model, recipe, accelerator, rooms.extra_loss)
             parameters |= dict(rooms.hints.named_parameters("hints"))
-    optimizer = make_optimizer(parameters, recipe.optimizer)
+    optimizer = Optimizer(parameters, recipe.optimizer)
     state = SavedState(out / "state.pt", settings, parameters, optimizer)
     progress = state.load()
     out.mkdir(parents=True, exist_ok=True)
@@ -76,10 +76,7 @@ def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | No
                 f"Step {step} has no finite gradient; lower the learning rates. The last save holds."
             )
         figures["rate"] = curriculum.rate(step)
-        for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * figures["rate"]
-        optimizer.step()
-        optimizer.zero_grad()
+        optimizer.update(figures["rate"])
         progress.steps = step + 1
         bar.set_postfix(loss=figures["loss"], refresh=False)
         accelerator.log({f"{batch.name or 'train'}/{name}": value for name, value in figures.items()}, step)
@@ -96,21 +93,10 @@ def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | No
 
 def prepare_model(recipe: Recipe, device: torch.device) -> SpaTime:
     """Frozen weights in the dtype of the arithmetic, and trained ones in float32."""
-    bf16 = recipe.precision == "bfloat16" or (
-        recipe.precision == "auto" and fastest_dtype(device) == torch.bfloat16
-    )
     config, checkpoint = find_model(recipe.model)
-    config, dtype = recipe.model_config(config), torch.bfloat16 if bf16 else torch.float32
-    return trainable_model(config, checkpoint, dtype, masters=True).to(device)
-
-
-def make_optimizer(parameters: dict[str, nn.Parameter], config: OptimizerConfig) -> torch.optim.Optimizer:
-    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
-    for name, parameter in parameters.items():
-        peak = config.projector_rate if name.startswith(("projector.", "hints.")) else config.learning_rate
-        groups.setdefault((peak, config.weight_decay if parameter.ndim > 1 else 0.0), []).append(parameter)
-    settings = [{"params": p, "peak": peak, "weight_decay": decay} for (peak, decay), p in groups.items()]
-    return torch.optim.AdamW(settings, betas=config.betas, fused=True)
+    return trainable_model(recipe.model_config(config), checkpoint, recipe.dtype(device), masters=True).to(
+        device
+    )
 
 
 def _validate(stepper: Stepper, curriculum: Curriculum, progress: Progress, accelerator: Accelerator) -> bool:

@@ -10,8 +10,8 @@ from spatime_ros.model.spatime import SpaTime
 LORA_TARGETS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 
 
-def add_adapters(model: SpaTime) -> None:
-    """Afterwards the trained part, and nothing else, requires gradients."""
+def add_adapters(model: SpaTime, masters: bool = False) -> None:
+    """Afterwards the trained part, and nothing else, requires gradients. `masters` holds it in float32."""
     config, backbone = model.config.adapter, model.backbone
     model.requires_grad_(False)
     lora = LoraConfig(
@@ -29,6 +29,9 @@ def add_adapters(model: SpaTime) -> None:
         )
     if model.projector is not None:
         model.projector.requires_grad_(True)
+    for parameter in model.parameters() if masters else ():
+        if parameter.requires_grad:
+            parameter.data = parameter.data.float()
 
 
 @torch.no_grad()

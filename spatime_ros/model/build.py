@@ -18,14 +18,11 @@ def trainable_model(
     dtype: torch.dtype = torch.float32,
     masters: bool = False,
 ) -> SpaTime:
-    """Published weights with adapters: fresh ones, or a checkpoint's. `masters` holds these in float32."""
+    """Published weights with adapters: fresh ones, or a checkpoint's."""
     backbone = load_backbone(config, dtype)
     geometry = load_geometry(config.geometry).to(dtype) if config.geometry else None
     model = SpaTime(config, backbone, geometry, trained=True)
-    add_adapters(model)
-    for parameter in model.parameters() if masters else ():
-        if parameter.requires_grad:
-            parameter.data = parameter.data.float()
+    add_adapters(model, masters)
     if checkpoint is not None:
         load_checkpoint(model, checkpoint)
     return model.eval()

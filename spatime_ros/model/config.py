@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.settings import Count, Index, Rule, checked, option, read_yaml
+from spatime_ros.settings import Count, Index, Positive, Rule, checked, option, read_yaml
 
 FORMAT_VERSION = 1
 PRESETS = Path(__file__).parent / "presets"
@@ -47,6 +47,7 @@ class GeometryConfig:
     pairs: Count  # pairs of a frame block and a global block
     fused_pair: Index  # the pair whose output is fused; later ones are never built
     projector_width: Count
+    projector_gain: Positive = 1.0  # on its output, which then grows faster in training
 
     def __post_init__(self) -> None:
         if self.fused_pair >= self.pairs:

@@ -11,10 +11,16 @@ SENSOR_GAIN = 10.0  # about a dozen features are active, beside the thousands of
 
 class Projector(nn.Module):
     def __init__(
-        self, geometry_width: int, hidden_width: int, llm_width: int, side: int, sensors: bool = False
+        self,
+        geometry_width: int,
+        hidden_width: int,
+        llm_width: int,
+        side: int,
+        sensors: bool = False,
+        gain: float = 1.0,
     ) -> None:
         super().__init__()
-        self.side = side
+        self.side, self.gain = side, gain
         self.norm = nn.RMSNorm(geometry_width, eps=1e-6)
         self.fc1 = nn.Linear(4 * geometry_width, hidden_width)
         self.sensors = nn.Linear(FEATURES, hidden_width, bias=False) if sensors else None
@@ -37,4 +43,4 @@ class Projector(nn.Module):
         hidden = self.fc1(cells.flatten(3).flatten(1, 2))
         if self.sensors is not None and sensors is not None:
             hidden = hidden + SENSOR_GAIN * self.sensors(sensors.to(hidden))
-        return self.fc2(F.gelu(hidden))
+        return self.gain * self.fc2(F.gelu(hidden))

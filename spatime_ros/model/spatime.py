@@ -28,7 +28,9 @@ class SpaTime(nn.Module):
         self.projector = None
         if geometry is not None and config.geometry is not None:
             widths = 2 * config.geometry.width, config.geometry.projector_width, backbone.width
-            self.projector = Projector(*widths, backbone.side, sensors=config.sensors is not None)
+            self.projector = Projector(
+                *widths, backbone.side, config.sensors is not None, config.geometry.projector_gain
+            )
         self.sensors = config.sensors if self.projector is not None else None
 
     @torch.no_grad()

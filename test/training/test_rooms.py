@@ -34,7 +34,7 @@ def recipe(folder):
     rooms = replace(
         shipped.rooms,
         **{"count": 1, "geometry_rooms": 1, "geometry_steps": 3, "labelled_frames": 1},
-        hints=HintConfig(lookup=1, choice=2, readout=3),
+        hints=HintConfig(gather=1, lookup=2, choice=3, readout=4),
         stages=(
             Stage(steps=6, rate=(3, 3), lessons=lessons, shallow=True),
             Stage(steps=6, rate=(3, 3), lessons=lessons),
@@ -42,7 +42,7 @@ def recipe(folder):
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(curriculum, "render_room", lambda *_: open_source(ROOT / "demo/walk"))
-        yield replace(shipped, model=str(write_preset(folder, "smol", layers=4)), rooms=rooms)
+        yield replace(shipped, model=str(write_preset(folder, "smol", layers=5)), rooms=rooms)
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,7 @@ def test_every_wording_is_labelled_with_the_round_that_it_names(episodes):
 
 def test_the_evidence_of_a_displacement_holds_its_answer(episodes):
     errors = []
-    for episode, sample in ((episode, sample) for episode in episodes for sample in episode.samples):
+    for episode, sample in ((e, s) for e in episodes for s in e.samples):
         clues = sample.clues
         if "metres" in clues.facts and clues.tokens.get("motion", {}).get(clues.evidence_round):
             (token,) = clues.tokens["motion"][clues.evidence_round]

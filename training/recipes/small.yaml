@@ -5,8 +5,9 @@ bounded: true
 silence_after: 0  # the engine never runs those rounds, and a CPU has none to spare
 save_every: 20
 optimizer:
-  learning_rate: 1.0e-3
-  projector_rate: 2.0e-3
+  muon: true
+  learning_rate: 3.0e-3
+  projector_rate: 5.0e-3
   betas: [0.9, 0.98]
   weight_decay: 0.01
   clip: 1.0
@@ -16,7 +17,7 @@ rooms:
   geometry_rooms: 120
   geometry_steps: 900
   labelled_frames: 36
-  hints: {lookup: 9, choice: 12, readout: 14, weight: 0.3}
+  hints: {gather: 4, lookup: 8, choice: 10, readout: 12, weight: 0.3}
   lessons:
     - {name: motion, topic: motion, questions: 6, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 2}}
@@ -25,6 +26,6 @@ rooms:
     - {name: ordinary, topic: ordinary, questions: 3, seconds: [4, 16],
        thinning: {trunk_rounds: 2, standby_rounds: 1}}
   stages:
-    - {steps: 30, rate: [0.03, 1], shallow: true, lessons: [motion, motion, objects]}
+    - {steps: 12, rate: [0.2, 1], shallow: true, lessons: [motion, motion, objects]}
     - {steps: 1000, rate: [1, 1], shallow: true,
        lessons: [motion, motion, objects, motion, motion, objects, motion, motion, objects, ordinary]}

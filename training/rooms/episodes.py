@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -15,12 +16,12 @@ from spatime_ros.model.spatime import SpaTime
 from spatime_ros.scenes.rooms.walk import LEVEL
 from spatime_ros.stream.question import Question
 from training.clock import draw_offset
-from training.rooms.questions import AWAITED, Setting, awaiting_sample, draw_when, timed_sample, when_facts
+from training.rooms.questions import AWAITED, Setting, awaiting_sample, draw_when, timed_sample
 from training.rooms.settings import Lesson
 from training.rooms.store import NOTHING, Room
 from training.rooms.teacher import Label
 from training.rooms.wordings import WORDINGS, When, tidy
-from training.samples import Clues, Episode, Features, Sample
+from training.samples import Episode, Features, Sample
 
 FAMILIES = {  # how often each is drawn
     "motion": {"camera_displacement": 6, "camera_movement_direction": 4},
@@ -126,6 +127,6 @@ def _ordinary(setting: Setting, labels: Sequence[Label], room: int, rng: random.
     _, _, plain, answer = rng.choice(own if rng.random() < 0.5 else labels)
     wording = "{text}" if when.form == "now" else rng.choice(WORDINGS["ordinary_timed"])
     text = tidy(wording.format(text=plain, stem=plain[:-1], when=when.phrase(rng)), rng)
-    clues = Clues(facts=when_facts(when), due=when.end, evidence_round=when.end, plain_question=plain)
+    clues = replace(when.clues(), evidence_round=when.end, plain_question=plain)
     question, channel = Question(text, ask_round=when.ask), channel_of(when.ask, when.end)
     return Sample(question, when.ask, max(when.ask, when.end), answer, channel, True, clues)

@@ -29,7 +29,8 @@ MOTION_SCALE = np.array([0.3, 0.1, 0.3, 0.1, 0.3, 0.1])  # usual metres and radi
 def train_geometry(model: SpaTime, rooms: Sequence[Room], steps: int, seed: int, folder: Path) -> None:
     encoder: Any = model.geometry
     own = {name: p for name, p in encoder.named_parameters() if ".dino." not in name}
-    settings = model.config.geometry, [room.identity for room in rooms], steps, seed
+    shapes = {name: parameter.shape for name, parameter in own.items()}
+    settings = shapes, rooms[0].patches.shape, [room.identity for room in rooms], steps, seed
 
     def make() -> dict[str, Tensor]:
         dtype = encoder.camera_token.dtype

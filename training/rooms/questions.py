@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
 import torch
@@ -14,7 +14,7 @@ from spatime_ros.benchmark.truth import direction, displacement
 from spatime_ros.frames.frame import Pose
 from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
-from training.rooms.hints import WORDS
+from training.rooms.clues import WORDS
 from training.rooms.store import LABELS, Room
 from training.rooms.wordings import WORDINGS, When, tidy
 from training.samples import Clues, Sample
@@ -85,7 +85,7 @@ def timed_sample(setting: Setting, family: str, rng: random.Random) -> Sample | 
         text = tidy(rng.choice(WORDINGS[family]).format(when=when.phrase(rng), **words), rng)
         text += POSTFIX if not draft.options and rng.random() < 0.1 else ""
 
-    facts = when_facts(when) | _answer_facts(draft, offered)
+    facts = _answer_facts(draft, offered)
     tokens: dict[str, Mapping[int, Sequence[int]]] = {}
     if when.start is not None:
         tokens["motion"] = {
@@ -103,9 +103,9 @@ def timed_sample(setting: Setting, family: str, rng: random.Random) -> Sample | 
         max(when.ask, setting.round_of(when.end)),
         ascii_uppercase[options.index(draft.answer)] if options else draft.answer,
         channel_of(when.ask, when.end),
-        clues=Clues(
+        clues=replace(
+            when.clues(),
             facts=facts,
-            due=when.end,
             tokens=tokens,
             evidence_round=shown if shown == setting.round_of(when.end) else -1,
         ),
@@ -129,17 +129,6 @@ def awaiting_sample(setting: Setting, rng: random.Random) -> Sample | None:
     clues = Clues(facts=facts, tokens={"object": _showing(setting, box)}, evidence_round=due, awaits=True)
     question = Question(wording.format(object=box.label), ask_round=ask)
     return Sample(question, ask, due, draft.answer, channel_of(ask, due), clues=clues)
-
-
-def when_facts(when: When) -> dict[str, int]:
-    start = None if when.form == "ago" else when.start  # that token is found by its lag
-    numbers = {"start": start, "end": when.end, "span": when.span}
-    return {
-        f"{name} {place}": number // size % 10
-        for name, number in numbers.items()
-        if number is not None
-        for place, size in (("units", 1), ("tens", 10))
-    }
 
 
 def _draft(family: str, moment: Moment, offered: bool, rng: random.Random) -> Draft | None:

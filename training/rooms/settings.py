@@ -32,10 +32,14 @@ class Stage:
 class HintConfig:
     """The layers, from 0, whose inputs the hints read and whose attention they guide."""
 
-    lookup: Count
-    choice: Count
-    readout: Count
+    gather: Count  # the question's times
+    lookup: Count  # the frame tokens that they name
+    choice: Count  # the option that those suggest
+    readout: Count  # the answer, and whether it is due
     weight: Positive = 1.0  # beside Eq. 12
+
+    def layers(self) -> dict[str, int]:
+        return {name: getattr(self, name) for name in ("gather", "lookup", "choice", "readout")}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +59,7 @@ class RoomsConfig:
         names = {lesson.name for lesson in self.lessons}
         if not self.stages or not all(stage.lessons and names >= set(stage.lessons) for stage in self.stages):
             raise ValueError(f"each stage's lessons must be among {', '.join(sorted(names))}")
-        if not self.hints.lookup < self.hints.choice < self.hints.readout:
+        if not self.hints.gather < self.hints.lookup < self.hints.choice < self.hints.readout:
             raise ValueError("the hints' layers must rise")
         for lesson in self.lessons:
             shortest, longest = lesson.seconds

@@ -6,8 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spatime_ros.settings import read_yaml
+from training.samples import Clues
 
 WORDINGS = read_yaml(Path(__file__).with_suffix(".yaml"))
+WRITTEN = {
+    "absolute": ["start", "end"],
+    "since": ["start"],
+    "until": ["end"],
+    "ago": ["span"],
+    "ahead": ["span"],
+    "now": [],
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,12 @@ class When:
         if self.form not in ("ago", "ahead"):
             return None
         return abs(self.end - self.ask) if self.start is None else self.end - self.start
+
+    def clues(self) -> Clues:
+        start = None if self.form == "ago" else self.start  # that token is found by its lag
+        times = {"start": start, "end": self.end, "span": self.span}
+        known = {name: number for name, number in times.items() if number is not None}
+        return Clues(times=known, written=[name for name in WRITTEN[self.form] if name in known])
 
     def phrase(self, rng: random.Random) -> str:
         phrase = rng.choice(WORDINGS["moments" if self.start is None else "intervals"][self.form])

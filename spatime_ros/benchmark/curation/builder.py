@@ -45,7 +45,7 @@ def build_benchmark(
             f"None of the questions' {len(wanted)} scenes, such as {wanted[0]}, is among the {len(scenes)} "
             f"found, such as {min(scenes)}; name the data set's folder as SOURCE."
         )
-    _claim(out, {"format_version": FORMAT_VERSION, **asdict(plan), "question_files": _digest(sources)})
+    _claim(out, {"format_version": FORMAT_VERSION, **asdict(plan), "question_files": digest(sources)})
     records = {name: bag_of(out, name).with_name(BUILT) for name in wanted}
     tasks = [
         partial(_build, name, scenes[name], by_scene[name], plan, out)
@@ -70,7 +70,7 @@ def build_benchmark(
         confirmed_by=plan.confirm,
         source_questions=len(sources),
         questions=len(items),
-        questions_sha256=_digest(items),
+        questions_sha256=digest(items),
         scenes_wanted=len(wanted),
         scenes_built=len(built),
         dropped=dict(sorted((+dropped).items())),
@@ -136,5 +136,5 @@ def _end_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _digest(records: Iterable[Any]) -> str:
+def digest(records: Iterable[Any]) -> str:
     return hashlib.sha256(json.dumps([vars(record) for record in records]).encode()).hexdigest()
