@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
@@ -56,16 +56,22 @@ def _nodes(context: LaunchContext) -> list[Node]:
         "package": "spatime_ros",
         "executable": "spatime",
         "namespace": given["namespace"] or None,
+        "remappings": [(name, given[f"{name}_topic"]) for name in TOPICS],
         "output": "screen",
     }
-    remappings = [(name, given[f"{name}_topic"]) for name in TOPICS]
     parameters = [_params_file(context, given["params_file"]), *([overrides] if overrides else [])]
-    node = Node(name="spatime", arguments=["node"], parameters=parameters, remappings=remappings, **shared)
+    node = Node(
+        name="spatime",
+        arguments=["node"],
+        parameters=parameters,
+        on_exit=Shutdown() if given["bag"] else None,  # or the player would wait for it for ever
+        **shared,
+    )
     if not given["bag"]:
         return [node]
     clock = ["--clock"] if overrides.get("use_sim_time") else []
     play = ["play", str(Path(given["bag"]).expanduser()), *clock]
-    return [node, Node(name="spatime_play", arguments=play, remappings=remappings, **shared)]
+    return [node, Node(name="spatime_play", arguments=play, **shared)]
 
 
 def _params_file(context: LaunchContext, name: str) -> str:

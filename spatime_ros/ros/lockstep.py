@@ -36,9 +36,6 @@ def lockstep_node(engine: Engine, max_goals: int) -> Iterator["Lockstep"]:
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     if os.environ.get("ROS_DISTRO") == "humble":
         os.environ.setdefault("ROS_LOCALHOST_ONLY", "1")
-    logging.getLogger("spatime_ros.ros").setLevel(
-        logging.ERROR
-    )  # it would take each wait for a silent camera
     namespace = f"/replay_{uuid.uuid4().hex}"  # shards, and a robot's own node, must not hear it
     # However long a round takes, the camera is only waiting for it.
     flags = {"max_goals": max_goals, "camera_timeout": 10**9, "camera_mount": "optical", "sensor_wait": 0}
@@ -46,6 +43,8 @@ def lockstep_node(engine: Engine, max_goals: int) -> Iterator["Lockstep"]:
     with ros_node(
         "spatime", remap, SpaTimeNode, namespace=namespace, flags=flags, load=lambda _: engine
     ) as server:
+        log = logging.getLogger("spatime_ros.ros")
+        log.setLevel(logging.ERROR)  # it would announce each pass, and take each wait for a silent camera
         server.autostart()
         player = Node("player", namespace=namespace, context=server.context)
         server.executor.add_node(player)
@@ -55,6 +54,7 @@ def lockstep_node(engine: Engine, max_goals: int) -> Iterator["Lockstep"]:
             server.close()
             server.service.wait_for_model()
             player.destroy_node()
+            log.setLevel(logging.NOTSET)
 
 
 class Lockstep:

@@ -13,6 +13,7 @@ from lifecycle_msgs.srv import ChangeState
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 
 from spatime_ros.errors import SpaTimeError, first_line
+from spatime_ros.model.config import find_model
 from spatime_ros.ros.context import log_to_ros, ros_node, spin_for, spin_until
 from spatime_ros.ros.diagnostics import MB, Diagnostics
 from spatime_ros.ros.notices import Notices
@@ -31,6 +32,8 @@ SHUTTING_DOWN = "The node is shutting down."
 
 
 def load_warm_engine(options: NodeOptions) -> "Engine":
+    find_model(options.model)  # a misspelt name need not wait for torch's import
+
     from spatime_ros.stream.load import load_engine
 
     engine = load_engine(options)

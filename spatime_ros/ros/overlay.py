@@ -13,7 +13,7 @@ from spatime_ros.stream.events import Goal, GoalEnded, RoundFrame, StateChosen
 
 WIDTH = 640  # pixels, whatever the camera's
 LEAST_HEIGHT, MOST_HEIGHT = 240, 1280
-TEXT, LINE, MARGIN, LABEL = 17, 22, 10, 104  # pixels: the font, a line, the border and a state's column
+TEXT, LINE, MARGIN, LABEL = 16, 22, 10, 104  # pixels: the font, a line, the border and a state's column
 MOST_LINES = 2  # of a question, and of its answer
 LINGER = 5  # rounds for which an ended goal stays
 COLOURS = {"SILENCE": "#b8c0cc", "STANDBY": "#ffd24d", "RESPONSE": "#5ee68c", "FORCED": "#7cc4ff"}
@@ -75,7 +75,10 @@ class Overlay:
 
 @cache
 def _font() -> Any:
-    return ImageFont.load_default(TEXT)
+    try:
+        return ImageFont.truetype("DejaVuSans.ttf", TEXT)
+    except OSError:  # Pillow's own has no accents
+        return ImageFont.load_default(TEXT)
 
 
 def _wrap(text: str) -> Iterator[str]:

@@ -116,5 +116,6 @@ class Service:
             response.message = INACTIVE
             return response
         self.camera.reset("The memory was reset on request; ask again.")
+        self._overlay = Overlay()
         response.success, response.message = True, "The next frame is round 0."
         return response

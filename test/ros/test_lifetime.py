@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 import yaml
-from ros_rig import PATIENCE, SPATIME, image, in_namespace, new_namespace, running_node
+from ros_rig import PATIENCE, SPATIME, image, in_namespace, local_node, new_namespace, running_node
 from sensor_msgs.msg import Image
 from tiny import ROOT
 
@@ -13,9 +13,9 @@ from spatime_ros.ros.node import SpaTimeNode
 from spatime_ros.stream.question import ErrorCode
 
 
-def test_goals_end_when_the_camera_is_silent(presets):
-    remap = ["-r", "image:=camera/image_raw"]
-    with running_node("--model", presets["smol"], "--camera-timeout", 3, ros_args=remap) as rig:
+def test_goals_end_when_the_camera_is_silent(plain_model):
+    remap = ["--ros-args", "-r", "image:=camera/image_raw"]
+    with local_node(plain_model, remap, camera_timeout=3) as rig:
         publisher = rig.publisher(Image, "camera/image_raw")
         strict, charitable = (
             rig.ask("What is at 9 s?", answer_on_timeout=forced) for forced in (False, True)

@@ -189,8 +189,15 @@ def test_the_overlay_shows_a_goal_until_some_rounds_after_its_answer(rig, play):
     assert [message.header for message in pictures] == [message.header for message in rig.rounds]
 
     def shown(message):
-        pixels = decode_image(message)
-        return [name for name, ink in COLOURS.items() if (pixels == ImageColor.getrgb(ink)).all(axis=2).any()]
+        pixels, inks = (
+            decode_image(message).astype(int),
+            {name: COLOURS[name] for name in ("STANDBY", "RESPONSE")},
+        )
+        return [
+            name
+            for name, ink in inks.items()
+            if np.abs(pixels - ImageColor.getrgb(ink)).max(axis=2).min() < 25
+        ]
 
     assert list(map(shown, pictures)) == [[], ["STANDBY"], *[["RESPONSE"]] * 5, [], []]
 

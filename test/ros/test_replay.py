@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from ament_index_python import get_package_prefix
 from layouts import write_scannet
-from ros_rig import PATIENCE, SPATIME
 from staging import sensor_rate
 from tiny import ROOT, as_if_trained, write_preset
 
@@ -33,9 +32,9 @@ def benchmark(tmp_path_factory):
 def both_ways(benchmark, out, model, *flags):
     """The predictions, which the node and the bare engine must agree on."""
     flags = ["--model", str(model), "--dtype", "float32", *flags]
-    subprocess.run([*SPATIME, "replay", benchmark, out / "node", *flags], check=True, timeout=PATIENCE)
+    assert main(["replay", str(benchmark), str(out / "node"), *flags]) == 0
     assert main(["replay", str(benchmark), str(out / "offline"), "--offline", *flags]) == 0
-    node, offline = ((out / way / "predictions.jsonl").read_text() for way in ("node", "offline"))
+    node, offline = (next((out / way).glob("predictions*.jsonl")).read_text() for way in ("node", "offline"))
     assert node == offline
     return [json.loads(line) for line in node.splitlines()]
 
@@ -52,12 +51,11 @@ def test_the_node_and_the_engine_give_the_same_predictions_and_a_table(benchmark
 
 def test_they_agree_with_depth_and_poses_which_change_the_answers(benchmark, presets, tmp_path):
     save_checkpoint(as_if_trained(find_model(str(presets["smol"]))[0]), tmp_path / "model")
-    predictions = both_ways(benchmark, tmp_path, tmp_path / "model", "--max-goals", "12")
-    flags = ["--offline", "--model", str(tmp_path / "model"), "--dtype", "float32", "--max-goals", "12"]
-    for sensors in ("depth", "pose"):
-        assert main(["replay", str(benchmark), str(tmp_path / sensors), *flags, "--sensors", sensors]) == 0
-        fewer = map(json.loads, (tmp_path / sensors / "predictions.jsonl").read_text().splitlines())
-        assert [p["prediction"] for p in fewer] != [p["prediction"] for p in predictions]
+    predictions = both_ways(benchmark, tmp_path, tmp_path / "model", "--shard", "1/3")
+    flags = ["--offline", "--model", str(tmp_path / "model"), "--dtype", "float32", "--shard", "1/3"]
+    assert main(["replay", str(benchmark), str(tmp_path / "rgb"), *flags, "--rgb-only"]) == 0
+    without = map(json.loads, next((tmp_path / "rgb").glob("predictions*.jsonl")).read_text().splitlines())
+    assert [p["prediction"] for p in without] != [p["prediction"] for p in predictions]
 
 
 def test_they_also_agree_when_the_context_fills(benchmark, tmp_path):

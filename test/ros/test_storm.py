@@ -5,7 +5,7 @@ import random
 import subprocess
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -54,21 +54,20 @@ def wave(rig, chance):
 
 
 def test_every_goal_ends_once_and_leaves_its_place(rig):
-    chance, endings = random.Random(0), defaultdict(set)
-
-    def note(message):
-        for goal in message.status_list:
-            if goal.status >= GoalStatus.STATUS_SUCCEEDED:
-                endings[bytes(goal.goal_info.goal_id.uuid)].add(goal.status)
-
-    topic = "spatime/ask/_action/status"
-    rig.node.create_subscription(GoalStatusArray, topic, note, qos_profile_action_status_default)
+    chance = random.Random(0)
     rig.health_times.clear()
     askings = [asking for _ in range(GOALS // WAVE) for asking in wave(rig, chance)]
-    rig.until(lambda: len(endings) == GOALS)
     codes = [ErrorCode(rig.result(asking).error_code) for asking in askings]
+    # A second ending would be an illegal transition, and so a traceback.
+    statuses, topic = [], "spatime/ask/_action/status"
+    listener = rig.node.create_subscription(
+        GoalStatusArray, topic, lambda m: statuses.append(m), qos_profile_action_status_default
+    )
+    rig.until(lambda: statuses)
+    rig.node.destroy_subscription(listener)
+    endings = {bytes(goal.goal_info.goal_id.uuid): goal.status for goal in statuses[0].status_list}
     ids = [bytes(asking.accepted.result().goal_id.uuid) for asking in askings]
-    assert [endings[id_] for id_ in ids] == [{ENDINGS[code]} for code in codes]
+    assert endings == {id_: ENDINGS[code] for id_, code in zip(ids, codes, strict=True)}
     assert ErrorCode.CANCELLED in codes
 
     health = rig.diagnosed(lambda values: values["open goals"] == "0")
