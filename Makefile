@@ -9,7 +9,7 @@ FOLDERS := --paths . --build-base .workspace/build --install-base .workspace/ins
 unexport SOURCE
 export SPATIME_DEMO_SOURCE := $(value SOURCE)
 
-.PHONY: demo test lint build setup
+.PHONY: demo test soak overlay lint build setup
 .NOTPARALLEL:
 
 demo: build
@@ -18,6 +18,12 @@ demo: build
 test: build lint
 	$(ACTIVATE) $(COLCON) test $(FOLDERS) --event-handlers console_direct+ --return-code-on-test-failure
 	$(ACTIVATE) $(COLCON) test-result --test-result-base .workspace/build
+
+soak: build
+	$(ACTIVATE) PYTHONPATH=test:$$PYTHONPATH python tools/soak.py
+
+overlay: build
+	$(ACTIVATE) python tools/overlay_picture.py
 
 lint: setup
 	$(ACTIVATE) python -m ruff check . && python -m ruff format --check . && python -m mypy
