@@ -16,6 +16,7 @@
 
   <!-- torch, transformers and the other Python libraries come from requirements.txt: the system's packages
        are missing or too old. -->
+  <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -34,7 +35,6 @@
   <exec_depend>tf2_msgs</exec_depend>
 
   <test_depend>ament_cmake_pytest</test_depend>
-  <test_depend>ament_index_python</test_depend>
   <test_depend>cv_bridge</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>

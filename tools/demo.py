@@ -22,7 +22,7 @@ from spatime_ros.frames.frame import Frame
 from spatime_ros.frames.rounds import sample_rounds
 from spatime_ros.ros.client import Asking, SpaTimeClient
 from spatime_ros.ros.context import ros_node, spin_until
-from spatime_ros.ros.player import Player
+from spatime_ros.ros.player import Player, allow_large_images
 from spatime_ros.scenes.source import open_source
 from spatime_ros.stream.question import ErrorCode, State
 
@@ -39,6 +39,7 @@ def demo(source: Path) -> None:
     rounds = dict(takewhile(lambda entry: entry[0] < SECONDS, sample_rounds(scene.frames())))
     questions = choose_questions(rounds, scene.boxes)
     isolate_dds()
+    allow_large_images()
     with _node_process() as process, ros_node("spatime_demo") as node:
         client, player = SpaTimeClient(node), Player(node)
         while not client.wait_until_ready(1.0):

@@ -18,7 +18,7 @@ from tiny import ROOT, as_if_trained, write_preset
 from spatime_ros.frames.frame import SECOND
 from spatime_ros.model.checkpoint import save_checkpoint
 from spatime_ros.model.config import find_model
-from spatime_ros.ros.player import SENSORS, image_message, sensor_message
+from spatime_ros.ros.player import SENSORS, allow_large_images, image_message, sensor_message
 from spatime_ros.scenes.source import open_source
 from spatime_ros.stream.question import ErrorCode
 
@@ -70,6 +70,7 @@ def soak(rig: Any) -> list[Block]:
 
 def main() -> str | None:
     isolate_dds()
+    allow_large_images()
     with TemporaryDirectory() as folder:
         model = as_if_trained(find_model(str(write_preset(Path(folder), "smol")))[0])
         save_checkpoint(model, checkpoint := Path(folder, "checkpoint"))

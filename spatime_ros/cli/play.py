@@ -19,9 +19,10 @@ def execute(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
     from spatime_ros.ros.context import ros_node
-    from spatime_ros.ros.player import Player
+    from spatime_ros.ros.player import Player, allow_large_images
 
     scene = given_source(arguments)
+    allow_large_images()
     with ros_node("spatime_play", arguments.ros_args) as node:
         player = Player(node, arguments.image_topic, arguments.clock)
         log.info("Waiting for a subscriber to %s.", player.topic)

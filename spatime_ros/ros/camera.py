@@ -4,6 +4,7 @@ import logging
 import time
 from collections import Counter, deque
 from dataclasses import replace
+from typing import TypeAlias
 
 from rclpy.node import Node
 from sensor_msgs.msg import CompressedImage, Image
@@ -24,7 +25,7 @@ from spatime_ros.stream.worker import Worker
 
 log = logging.getLogger(__name__)
 
-Message = Image | CompressedImage
+Message: TypeAlias = Image | CompressedImage
 
 LONG_GAP = 10 * SECOND
 RATE_SPAN = 5.0  # seconds over which the camera's rate is taken
