@@ -22,7 +22,7 @@ TRY_CV_BRIDGE = "import cv_bridge; cv_bridge.CvBridge().encoding_to_cvtype2('rgb
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--image-topic", default="image", help="the camera's (default: image)")
-    parser.add_argument("--wait", type=float, default=5.0, help="seconds to listen to it (default: 5)")
+    parser.add_argument("--wait", type=int, default=5, help="seconds to listen to it (default: 5)")
 
 
 def execute(arguments: argparse.Namespace) -> int:
