@@ -30,7 +30,7 @@ MOST_MEMORY, MOST_TIME = 1.02, 1.25
 
 
 class Block(NamedTuple):
-    megabytes: float
+    megabytes: float  # resident, and private to the node
     latency: float  # the median, in milliseconds
     processor: float  # milliseconds a round
 
@@ -58,7 +58,8 @@ def soak(rig: Any) -> list[Block]:
         latencies.append(rig.rounds.pop().latency)
         if len(latencies) == BLOCK:
             before, spent = spent, sum(node.cpu_times()[:2])
-            memory = node.memory_info().rss / 1e6
+            pages = node.memory_info()
+            memory = (pages.rss - pages.shared) / 1e6  # not libraries' pages, which the kernel takes back
             blocks.append(Block(memory, 1e3 * median(latencies), 1e3 * (spent - before) / BLOCK))
             print("{:>6}  {:>11.1f}  {:>19.1f}  {:>27.1f}".format(index + 1, *blocks[-1]), flush=True)
             latencies.clear()
