@@ -10,6 +10,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from spatime_ros.benchmark.records import Item, bag_of, read_benchmark
+from spatime_ros.benchmark.templates import family_of
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.frames.rounds import sample_rounds
 from spatime_ros.model.geometry.cache import GeometryCache
@@ -101,10 +102,10 @@ class BenchmarkCurriculum:
         while len(trees) < min(self._processes, len(entries)):  # so that no process is idle
             bag, items = trees.pop(next(at for at, tree in enumerate(trees) if len(tree[1]) > 1))
             trees += [(bag, items[::2]), (bag, items[1::2])]
-        episodes = [partial(self._load, bag, items, f"{seed} {items[0].scene}") for bag, items in trees]
-        return Batch(episodes, len(entries))
+        loaders = [partial(self._load, bag, items, f"{seed} {items[0].scene}") for bag, items in trees]
+        return Batch(loaders, len(entries))
 
-    def _load(self, bag: Path, items: list[Item], seed: str) -> Episode:
+    def _load(self, bag: Path, items: list[Item], seed: str) -> list[Episode]:
         """Encodes the scene once, as far as its questions need it."""
         model, rng = self._model, random.Random(seed)
         offset = draw_offset(rng) if self._config.clock_offsets else 0
@@ -124,7 +125,7 @@ class BenchmarkCurriculum:
         samples = [sample_of(shifted(item, offset)) for item in items]
         if any(number not in features for s in samples for number in (s.ask_round, s.answer_round)):
             raise SpaTimeError(f"{bag} lacks rounds that its questions need; build the benchmark again.")
-        return Episode(list(features), features.__getitem__, samples)
+        return [Episode(list(features), features.__getitem__, samples)]
 
 
 def _by_bag(entries: Sequence[Entry]) -> dict[Path, list[Item]]:
@@ -136,4 +137,11 @@ def _by_bag(entries: Sequence[Entry]) -> dict[Path, list[Item]]:
 
 def sample_of(item: Item) -> Sample:
     question = Question(item.question, item.options, item.ask_round)
-    return Sample(question, item.ask_round, item.answer_round, item.answer, item.channel)
+    return Sample(
+        question,
+        item.ask_round,
+        item.answer_round,
+        item.answer,
+        item.channel,
+        kind=family_of(item.question_type),
+    )

@@ -1,9 +1,8 @@
-"""Lays out an episode's questions as one tree, so that the rounds they share are computed once."""
+"""Lays out questions as one tree, so that the rounds they share are computed once."""
 
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 import torch
 from torch import Tensor
@@ -12,7 +11,7 @@ from spatime_ros.model.attention import Earlier, Run
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.stream.protocol import Block, RoundFormat, embed_block
 from spatime_ros.stream.question import State
-from training.samples import Episode, Sample
+from training.samples import Episode, Features, Sample
 
 
 @dataclass(frozen=True)
@@ -28,32 +27,40 @@ class Placed:
     state_row: int = -1
     text: dict[int, int] = field(default_factory=dict)  # rows that must predict answer and end-of-turn tokens
     frame: dict[int, int] = field(default_factory=dict)  # each kept token's row
+    features: Features | None = None
 
 
 Path = list[Placed]  # from the system prompt to a leaf
 
 
 class Tree:
-    """One forward pass. With a `window`, each round sees what it would see in the engine's bounded memory."""
+    """One forward pass: the system prompt, a trunk for each episode, and a branch for each question.
+
+    With a `window`, each round sees what it would see in the engine's bounded memory.
+    """
 
     def __init__(
         self,
         model: SpaTime,
-        episode: Episode,
+        episodes: Sequence[Episode],
         silence_after: int = 0,
         window: int | None = None,
         rng: random.Random | None = None,
     ) -> None:
-        self._model, self._layout, self.episode = model, RoundFormat(model), episode
+        self._model, self._layout = model, RoundFormat(model)
         self._silence_after, self._window, self._rng = silence_after, window, rng or random.Random(0)
-        self.features = cache(episode.features)
-        self._fused: dict[int, Tensor] = {}
         self._embeddings: list[Tensor] = []
         self._positions: list[Tensor] = []
         self.ids: list[int] = []  # by row
-        self.runs: list[Run] = []
-        trunk = self._add_trunk()
-        self.paths = [self._add_branch(sample, trunk) for sample in episode.samples]
+        opening = self._layout.opening()
+        self.runs = [Run(slice(0, 0))]
+        root = Placed(-1, self._add_rows(opening, 0), 0, opening.extent, pinned=True)
+        self.questions: list[tuple[Sample, Path]] = []
+        for episode in episodes:
+            self._episode = episode
+            self._frames: dict[int, tuple[Features, Tensor]] = {}  # each round's, with its fused tokens
+            trunk = self._add_trunk(root)
+            self.questions += [(sample, self._add_branch(sample, trunk)) for sample in episode.samples]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -62,19 +69,21 @@ class Tree:
     def positions(self) -> Tensor:
         return torch.cat(self._positions, dim=1)
 
+    def rounds(self) -> list[Placed]:
+        """Each that is computed, once."""
+        return list({p.rows.start: p for _, path in self.questions for p in path if p.features}.values())
+
     def layer_outputs(self, checkpointing: bool = False) -> Iterator[Tensor]:
         """[rows, width] after each layer."""
         embeddings = torch.cat(self._embeddings)
         return self._model.backbone.layer_outputs(embeddings, self.positions, self.runs, checkpointing)
 
-    def _add_trunk(self) -> Path:
-        opening, samples = self._layout.opening(), self.episode.samples
-        self.runs.append(Run(slice(0, len(opening.ids))))
-        path = [Placed(-1, self._add_rows(opening, 0), 0, opening.extent, pinned=True)]
+    def _add_trunk(self, root: Placed) -> Path:
+        path, samples = [root], self._episode.samples
         last_fork = max(sample.ask_round for sample in samples)
-        numbers = [number for number in self.episode.rounds if number < last_fork]
+        numbers = [number for number in self._episode.rounds if number < last_fork]
         past = [sample for sample in samples if sample.clues.evidence_round < sample.ask_round]
-        shown = self._some(numbers, self.episode.thinning.trunk_rounds)
+        shown = self._some(numbers, self._up_to(self._episode.thinning.trunk_rounds))
         shown |= {sample.clues.evidence_round for sample in past}
         for number in numbers:
             self._add_round(path, number, self._trunk_reply(number), "", State.SILENCE, number in shown, past)
@@ -82,8 +91,8 @@ class Tree:
 
     def _add_branch(self, sample: Sample, trunk: Path) -> Path:
         path = [placed for placed in trunk if placed.round < sample.ask_round]
-        waiting = [n for n in self.episode.rounds if sample.ask_round <= n < sample.answer_round]
-        later = [n for n in self.episode.rounds if n >= sample.answer_round][: 1 + self._silence_after]
+        waiting = [n for n in self._episode.rounds if sample.ask_round <= n < sample.answer_round]
+        later = [n for n in self._episode.rounds if n >= sample.answer_round][: 1 + self._silence_after]
         shown = {sample.ask_round, *self._some_standby(waiting[1:]), *later}
         reply, question = self._trunk_reply(sample.ask_round), sample.question.prompt
         for number in waiting + later:
@@ -114,11 +123,13 @@ class Tree:
         placed = Placed(number, range(0), position, block.extent, pinned=bool(question))
         if shown and block.frame is not None:
             self._begin_run(path, position)
-            tokens = self._some_tokens(number, serves)
-            rows = self._add_rows(block, position, self._fuse(number), tokens)
+            tokens, (features, fused) = self._some_tokens(number, serves), self._frame(number)
+            rows = self._add_rows(block, position, fused, tokens)
             frame = dict(zip(tokens, rows[block.frame.start :], strict=False))
             text = dict(zip(rows, reply[1:], strict=False))
-            placed = replace(placed, rows=rows, state=state, state_row=rows[-1], text=text, frame=frame)
+            placed = replace(
+                placed, rows=rows, state=state, state_row=rows[-1], text=text, frame=frame, features=features
+            )
         path.append(placed)
 
     def _add_reply(self, path: Path, reply: list[int]) -> None:
@@ -161,17 +172,17 @@ class Tree:
         self.runs[-1] = replace(self.runs[-1], rows=slice(self.runs[-1].rows.start, len(self)))
         return range(len(self) - len(kept), len(self))
 
-    def _fuse(self, number: int) -> Tensor:
-        if number not in self._fused:
-            features, backbone = self.features(number), self._model.backbone
+    def _frame(self, number: int) -> tuple[Features, Tensor]:
+        if number not in self._frames:
+            features, backbone = self._episode.features(number), self._model.backbone
             with torch.autocast(backbone.device.type, enabled=False):  # the projector trains in float32
                 visual = features.visual.to(backbone.device, backbone.dtype)
-                self._fused[number] = self._model.fuse(visual, features.geometry, features.sensors)
-        return self._fused[number]
+                self._frames[number] = features, self._model.fuse(visual, features.geometry, features.sensors)
+        return self._frames[number]
 
     def _some_tokens(self, number: int, serves: Sequence[Sample]) -> list[int]:
         """What bears on a question stays in every round, so that it does not give the right round away."""
-        count, most = self._model.backbone.side**2, self.episode.thinning.frame_tokens
+        count, most = self._model.backbone.side**2, self._episode.thinning.frame_tokens
         needed = {token for s in serves for role in s.clues.tokens.values() for token in role.get(number, ())}
         others = [token for token in range(count) if token not in needed]
         return sorted(needed | self._some(others, None if most is None else max(0, most - len(needed))))
@@ -179,10 +190,12 @@ class Tree:
     def _some(self, items: Sequence[int], most: int | None) -> set[int]:
         return set(items if most is None or len(items) <= most else self._rng.sample(items, most))
 
+    def _up_to(self, most: int | None) -> int | None:
+        """A fixed number of rounds would be a cue."""
+        return None if most is None else self._rng.randint(0, most)
+
     def _some_standby(self, numbers: list[int]) -> set[int]:
-        most = self.episode.thinning.standby_rounds
-        if most is not None:  # a fixed count would be a cue
-            most = self._rng.randint(0, most)
+        most = self._up_to(self._episode.thinning.standby_rounds)
         # The last round of waiting is the hardest to get right. Were it always shown, it too would be a cue.
         if most and numbers and self._rng.random() < 0.7:
             return {numbers[-1], *self._some(numbers[:-1], most - 1)}

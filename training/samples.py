@@ -34,6 +34,7 @@ class Sample:
     channel: Channel
     imitate: bool = False  # learn the untrained backbone's probabilities along the answer, not the answer
     clues: Clues = Clues()
+    kind: str = "questions"  # what its figures are logged under
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +61,7 @@ class Features:
 
 @dataclass(frozen=True)
 class Episode:
-    """A stretch of a stream and its questions: one tree."""
+    """A stretch of a stream and its questions, which share its trunk."""
 
     rounds: Sequence[int]
     features: Callable[[int], Features]
@@ -70,11 +71,10 @@ class Episode:
 
 @dataclass(frozen=True)
 class Batch:
-    """Episodes are loaded on demand, as each process takes only some."""
+    """Each tree's episodes are loaded on demand, as a process takes only some."""
 
-    episodes: Sequence[Callable[[], Episode]]
+    trees: Sequence[Callable[[], Sequence[Episode]]]
     questions: int  # in all of them
-    name: str = ""  # what its figures are logged under
     layers: int | None = None  # train only so many, by the hints alone
 
 

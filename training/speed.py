@@ -77,11 +77,12 @@ def measure(recipe: Recipe, rounds: int) -> dict[str, float]:
             rgb, sensors = frame(number), model.sensor_features(None, {number: None})
             features[number] = Features(model.visual_tokens(rgb), model.geometry_tokens(rgb, cache), sensors)
 
+    def load(items: Sequence[Item]) -> list[Episode]:
+        return [Episode(range(rounds), features.__getitem__, [sample_of(item) for item in items])]
+
     def step(trees: Sequence[Sequence[Item]]) -> None:
-        episodes = [
-            partial(Episode, range(rounds), features.__getitem__, [*map(sample_of, t)]) for t in trees
-        ]
-        stepper.run(Batch(episodes, sum(map(len, trees))), "speed", list(parameters.values()))
+        batch = Batch([partial(load, items) for items in trees], sum(map(len, trees)))
+        stepper.run(batch, "speed", list(parameters.values()))
         optimizer.update(1.0)
 
     items = made_up_items(config.questions_per_scene, rounds, random.Random(recipe.seed))

@@ -39,16 +39,17 @@ class Stepper:
         accelerator = self._accelerator
         self._model.backbone.decoder.train(bool(parameters))
         found: list[Figures] = []
-        for index in range(accelerator.process_index, len(batch.episodes), accelerator.num_processes):
+        for index in range(accelerator.process_index, len(batch.trees), accelerator.num_processes):
             rng = random.Random(f"{seed} {index}")
-            episode = batch.episodes[index]()
+            episodes = batch.trees[index]()
+            count = sum(len(episode.samples) for episode in episodes)
             torch.manual_seed(rng.getrandbits(63))  # for dropout
             # LoRA's inputs would be copied to float32, only for autocast to turn them back.
             with torch.set_grad_enabled(bool(parameters)), disable_input_dtype_casting(self._model):
-                loss, figures = self._loss(episode, batch.layers, rng)
+                loss, figures = self._loss(episodes, batch.layers, rng)
                 if parameters:
                     (loss / batch.questions).backward()
-            found.append(figures | {"loss": [loss.item() / len(episode.samples)] * len(episode.samples)})
+            found.append(figures | {"loss": [loss.item() / count] * count})
         for parameter in parameters if accelerator.num_processes > 1 else ():
             own = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
             parameter.grad = accelerator.reduce(own, "sum")
@@ -59,12 +60,14 @@ class Stepper:
         means = {name: statistics.fmean(values) for name, values in merged.items() if values}
         return means | {"tokens": sum(merged["tokens"])}
 
-    def _loss(self, episode: Episode, layers: int | None, rng: random.Random) -> tuple[Tensor, Figures]:
-        """Summed over the episode's questions."""
+    def _loss(
+        self, episodes: Sequence[Episode], layers: int | None, rng: random.Random
+    ) -> tuple[Tensor, Figures]:
+        """Summed over the tree's questions."""
         model, recipe, backbone = self._model, self._recipe, self._model.backbone
         window = model.config.memory.window if recipe.bounded else None
         with torch.autocast(backbone.device.type, torch.bfloat16, enabled=backbone.dtype == torch.bfloat16):
-            tree = Tree(model, episode, recipe.silence_after, window, rng)
+            tree = Tree(model, episodes, recipe.silence_after, window, rng)
             outputs = list(islice(tree.layer_outputs(recipe.gradient_checkpointing), layers))
             parts = [self._extra_loss(tree, outputs, layers)] if self._extra_loss else []
             if layers is None:

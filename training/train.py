@@ -79,7 +79,7 @@ def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | No
         optimizer.update(figures["rate"])
         progress.steps = step + 1
         bar.set_postfix(loss=figures["loss"], refresh=False)
-        accelerator.log({f"{batch.name or 'train'}/{name}": value for name, value in figures.items()}, step)
+        accelerator.log({f"train/{name}": value for name, value in figures.items()}, step)
         if progress.steps % recipe.save_every == 0 or progress.steps == curriculum.steps:
             best = _validate(stepper, curriculum, progress, accelerator)
             if accelerator.is_main_process:

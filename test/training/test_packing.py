@@ -53,15 +53,17 @@ def losses(model, tree, checkpointing=False):
 
 @pytest.mark.parametrize("window", [None, 2, 3])
 def test_training_sees_what_inference_sees(model, episode, window):
-    tree = Tree(model, episode, window=window)
+    other = replace(episode, rounds=ROUNDS[:2], samples=[Sample(Question("Why?"), 1, 1, "No.", "current")])
+    tree = Tree(model, [other, episode], window=window)
+    del tree.questions[0]
     hidden = model.backbone.decoder.norm(list(tree.layer_outputs())[-1]).detach()
-    assert states(tree.paths[1]) == [SILENCE] * 2 + [STANDBY] * 4 + [RESPONSE]
+    assert states(tree.questions[1][1]) == [SILENCE] * 2 + [STANDBY] * 4 + [RESPONSE]
     hold_states(model)
     engine, passes = Engine(model, MemoryConfig(window=window or 60)), record_passes(model)
     engine.ask(Question(SAMPLES[1].question.prompt, ask_round=2, timeout=5, answer_on_timeout=True))
     for number in ROUNDS[:-1]:
         engine.step(number, picture(number))
-    rows = [*(placed.state_row for placed in tree.paths[1][1:]), answer_rows(tree.paths[1])[0]]
+    rows = [*(placed.state_row for placed in tree.questions[1][1][1:]), answer_rows(tree.questions[1][1])[0]]
     streamed = torch.stack([runs[-1][-1] for runs in passes[: len(rows)]])
     torch.testing.assert_close(hidden[rows], streamed, atol=1e-4, rtol=0)
 
@@ -70,7 +72,7 @@ def test_training_sees_what_inference_sees(model, episode, window):
 def test_packed_and_unpacked_give_the_same_loss_and_gradients(model, episode, window):
     def loss_and_gradients(groups, checkpointing):
         model.zero_grad()
-        trees = [Tree(model, replace(episode, samples=group), 2, window) for group in groups]
+        trees = [Tree(model, [replace(episode, samples=group)], 2, window) for group in groups]
         found = torch.cat([losses(model, tree, checkpointing) for tree in trees])
         found.sum().backward()
         return found, {name: p.grad for name, p in model.named_parameters() if p.requires_grad}
@@ -81,10 +83,10 @@ def test_packed_and_unpacked_give_the_same_loss_and_gradients(model, episode, wi
 
 
 def test_a_branch_is_silent_after_its_response_while_the_stream_lasts(model, episode):
-    tree = Tree(model, episode, silence_after=2)
-    assert states(tree.paths[0]) == [STANDBY] * 3 + [RESPONSE] + [SILENCE] * 2
-    assert states(tree.paths[1])[-2:] == [RESPONSE, SILENCE]
-    for path in tree.paths:  # each target is the path's next token
+    tree = Tree(model, [episode], silence_after=2)
+    assert states(tree.questions[0][1]) == [STANDBY] * 3 + [RESPONSE] + [SILENCE] * 2
+    assert states(tree.questions[1][1])[-2:] == [RESPONSE, SILENCE]
+    for _, path in tree.questions:  # each target is the path's next token
         rows = [row for placed in path for row in placed.rows]
         following = {row: tree.ids[after] for row, after in zip(rows, rows[1:], strict=False)}  # noqa: RUF007
         state_ids = model.backbone.tokenizer.state_ids
@@ -102,7 +104,7 @@ def test_eq_12_on_a_model_that_knows_nothing(model, episode):
     # Three Standby rounds, the Response and a Silence, each with its end of turn.
     focal = focal_loss(uniform.expand(5), torch.tensor([1, 1, 1, 2, 0]), uniform.expand(5 + words), 2)
     timing = time_loss(torch.zeros(5, 3), 3, "future", LossConfig())
-    (loss,) = losses(model, Tree(model, replace(episode, samples=SAMPLES[:1]), silence_after=1))
+    (loss,) = losses(model, Tree(model, [replace(episode, samples=SAMPLES[:1])], silence_after=1))
     assert timing > 0.1
     torch.testing.assert_close(loss, focal + timing)
 
@@ -111,7 +113,13 @@ def test_thinning_keeps_the_question_the_evidence_and_true_positions(model, epis
     clues = Clues(tokens={"motion": {1: [2], 5: [3]}}, evidence_round=1)
     episode = replace(episode, samples=[replace(SAMPLES[2], clues=clues)])
     thinning = Thinning(frame_tokens=1, trunk_rounds=0, standby_rounds=1)
-    whole, thin = Tree(model, episode), Tree(model, replace(episode, thinning=thinning), rng=random.Random(0))
-    assert {placed.round: list(placed.frame) for placed in thin.paths[0] if placed.frame} == {1: [2], 5: [3]}
+    whole, thin = (
+        Tree(model, [episode]),
+        Tree(model, [replace(episode, thinning=thinning)], rng=random.Random(0)),
+    )
+    assert {placed.round: list(placed.frame) for placed in thin.questions[0][1] if placed.frame} == {
+        1: [2],
+        5: [3],
+    }
     assert set(map(tuple, thin.positions.T.tolist())) < set(map(tuple, whole.positions.T.tolist()))
     assert torch.equal(whole.positions[:, -1], thin.positions[:, -1])

@@ -36,8 +36,8 @@ def recipe(folder):
         **{"count": 1, "geometry_rooms": 1, "geometry_steps": 3, "labelled_frames": 1},
         hints=HintConfig(gather=1, lookup=2, choice=3, readout=4),
         stages=(
-            Stage(steps=6, rate=(3, 3), lessons=lessons, shallow=True),
-            Stage(steps=6, rate=(3, 3), lessons=lessons),
+            Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons, shallow=True),
+            Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons),
         ),
     )
     with pytest.MonkeyPatch.context() as patch:
@@ -49,7 +49,7 @@ def recipe(folder):
 def episodes(recipe, folder):
     model = prepare_model(recipe, torch.device("cpu"))
     data = curriculum.RoomCurriculum(model, recipe.rooms, 0, True, folder / "cache")
-    draws = [(lesson, random.Random(seed)) for lesson in recipe.rooms.lessons[:3] for seed in range(60)]
+    draws = [(lesson, random.Random(seed)) for lesson in recipe.rooms.lessons[:3] for seed in range(150)]
     return [curriculum.draw_episode(model, data._rooms, data._labels, *draw) for draw in draws]
 
 
@@ -77,8 +77,8 @@ def test_the_evidence_of_a_displacement_holds_its_answer(episodes):
 def test_a_run_learns_from_its_hints_and_its_checkpoint_serves(recipe, folder):
     train(recipe, folder / "run", cache=folder / "cache")
     events = EventAccumulator(str(folder / "run/logs")).Reload()
-    errors = [event.value for event in events.Scalars("motion/hint sensors")]
+    errors = [event.value for event in events.Scalars("train/hint/sensors")]
     assert errors[-1] < errors[0]
-    assert all(math.isfinite(event.value) for event in events.Scalars("ordinary/imitation"))
+    assert all(math.isfinite(event.value) for event in events.Scalars("train/imitation"))
     assert not [name for name in load_file(folder / "run/checkpoint/weights.safetensors") if "hints" in name]
     assert load_engine(EngineOptions(model=str(folder / "run/checkpoint"))).sensors == {"depth", "pose"}

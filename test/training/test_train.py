@@ -111,12 +111,10 @@ def test_an_epoch_shows_each_question_once_in_trees_within_the_budget(recipe, pr
     more = [f"model={presets['smol']}", "benchmark.tree_tokens=900", "benchmark.clock_offsets=true"]
     model, data = curriculum(recipe(*more), benchmark, processes=2)
     batches = [data.batch(number) for number in range(data.steps)]
-    assert {batch.questions for batch in batches[:-1]} == {4} and min(
-        len(b.episodes) for b in batches[:-1]
-    ) >= 2
-    episodes = [load() for batch in (*batches, data.validation()) for load in batch.episodes]
+    assert {batch.questions for batch in batches[:-1]} == {4} and min(len(b.trees) for b in batches[:-1]) >= 2
+    episodes = [load()[0] for batch in (*batches, data.validation()) for load in batch.trees]
     assert sum(len(episode.samples) for episode in episodes) == len(read_benchmark(benchmark)[1])
-    assert all(len(Tree(model, episode, 3)) <= 900 for episode in episodes if len(episode.samples) > 1)
+    assert all(len(Tree(model, [episode], 3)) <= 900 for episode in episodes if len(episode.samples) > 1)
     assert max(episode.rounds[0] for episode in episodes) > 100
 
 

@@ -6,8 +6,8 @@ silence_after: 0  # the engine never runs those rounds, and a CPU has none to sp
 save_every: 20
 optimizer:
   muon: true
-  learning_rate: 3.0e-3
-  projector_rate: 5.0e-3
+  learning_rate: 2.0e-3
+  projector_rate: 4.0e-3
   betas: [0.9, 0.98]
   weight_decay: 0.01
   clip: 1.0
@@ -19,13 +19,13 @@ rooms:
   labelled_frames: 36
   hints: {gather: 4, lookup: 8, choice: 10, readout: 12, weight: 0.3}
   lessons:
-    - {name: motion, topic: motion, questions: 6, seconds: [6, 70],
+    - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 2}}
-    - {name: objects, topic: objects, questions: 5, seconds: [6, 16],
+    - {name: objects, topic: objects, questions: 2, seconds: [6, 16],
        thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
-    - {name: ordinary, topic: ordinary, questions: 3, seconds: [4, 16],
-       thinning: {trunk_rounds: 2, standby_rounds: 1}}
+    - {name: ordinary, topic: ordinary, questions: 1, seconds: [4, 16],
+       thinning: {trunk_rounds: 1, standby_rounds: 1}}
   stages:
-    - {steps: 12, rate: [0.2, 1], shallow: true, lessons: [motion, motion, objects]}
-    - {steps: 1000, rate: [1, 1], shallow: true,
+    - {steps: 12, rate: [0.2, 1], shallow: true, episodes: 5, lessons: [motion, motion, objects]}
+    - {steps: 1000, rate: [1, 1], shallow: true, episodes: 5,
        lessons: [motion, motion, objects, motion, motion, objects, motion, motion, objects, ordinary]}

@@ -27,12 +27,11 @@ class Reader:
         self._layout, self._tree = RoundFormat(model), tree
         digits = {model.backbone.tokenizer.encode(str(digit))[0]: digit for digit in range(10)}
         self._digits = [digits.get(token, NO_DIGIT) for token in tree.ids]  # by row
-        self._rounds = {p.rows.start: p for path in tree.paths for p in path if p.frame}.values()
 
     def shared_facts(self) -> Iterator[Fact]:
         """What each frame token shows, and a number's digits, at the token that shows it to be whole."""
-        for placed in self._rounds:
-            if (classes := self._tree.features(placed.round).classes) is not None:
+        for placed in self._tree.rounds():
+            if placed.features and (classes := placed.features.classes) is not None:
                 yield from (("shows", row, int(classes[token])) for token, row in placed.frame.items())
             for row, number in self._numbers(placed):
                 yield from _digit_facts("number", row, number)

@@ -1,7 +1,7 @@
 """A recipe's stages of lessons on rendered rooms."""
 
 import random
-from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +20,7 @@ from training.rooms.hints import Hints
 from training.rooms.settings import RoomsConfig
 from training.rooms.store import Room
 from training.rooms.teacher import Teacher
-from training.samples import Batch
+from training.samples import Batch, Episode
 
 
 class RoomCurriculum:
@@ -43,16 +43,21 @@ class RoomCurriculum:
         self._rooms, self._teacher = rooms[: config.count], Teacher(model)
         self._labels = self._teacher.labels(self._rooms, config.labelled_frames, cache)
         self.hints = Hints(model.backbone.width, config.hints).to(model.backbone.device)
+        self._lessons = {lesson.name: lesson for lesson in config.lessons}
         self._plan = [(stage, step) for stage in config.stages for step in range(stage.steps)]
         self.steps = len(self._plan)
 
     def batch(self, step: int) -> Batch:
         stage, within = self._plan[step]
-        name = stage.lessons[within % len(stage.lessons)]
-        lesson = next(lesson for lesson in self._config.lessons if lesson.name == name)
-        rng = random.Random(f"{self._seed} {step}")
-        episode = partial(draw_episode, self._model, self._rooms, self._labels, lesson, rng)
-        return Batch([episode], lesson.questions, name, self._config.hints.readout if stage.shallow else None)
+        names = islice(cycle(stage.lessons), within * stage.episodes % len(stage.lessons), None)
+        lessons = [self._lessons[name] for name in islice(names, stage.episodes)]
+
+        def load() -> list[Episode]:
+            rng = random.Random(f"{self._seed} {step}")
+            return [draw_episode(self._model, self._rooms, self._labels, lesson, rng) for lesson in lessons]
+
+        layers = self._config.hints.readout if stage.shallow else None
+        return Batch([load], sum(lesson.questions for lesson in lessons), layers)
 
     def rate(self, step: int) -> float:
         stage, within = self._plan[step]
@@ -64,7 +69,7 @@ class RoomCurriculum:
     def extra_loss(self, tree: Tree, outputs: list[Tensor], layers: int | None) -> tuple[Tensor, Figures]:
         """The hints and the imitation, summed over the tree's questions."""
         hints, figures = self.hints(self._model, tree, outputs)
-        loss = hints * len(tree.paths) * (1 if layers else self._config.hints.weight)
+        loss = hints * len(tree.questions) * (1 if layers else self._config.hints.weight)
         if imitation := self._teacher.losses(self._model, tree, outputs[-1], layers):
             figures["imitation"] = torch.stack(imitation).tolist()
         return loss + sum(imitation), figures

@@ -69,7 +69,7 @@ def draw_episode(
             for _ in range(ATTEMPTS)
         )
         if sample := next(filter(None, attempts), None):
-            samples.append(sample)
+            samples.append(replace(sample, kind=family))
 
     flaky = rng.choice([0, 0, 0, 0.05])  # the share of rounds in which a sensor drops out
     with_pose, with_depth = rng.random() < WITH_POSE[lesson.topic], rng.random() < WITH_DEPTH
@@ -129,4 +129,4 @@ def _ordinary(setting: Setting, labels: Sequence[Label], room: int, rng: random.
     text = tidy(wording.format(text=plain, stem=plain[:-1], when=when.phrase(rng)), rng)
     clues = replace(when.clues(), evidence_round=when.end, plain_question=plain)
     question, channel = Question(text, ask_round=when.ask), channel_of(when.ask, when.end)
-    return Sample(question, when.ask, max(when.ask, when.end), answer, channel, True, clues)
+    return Sample(question, when.ask, max(when.ask, when.end), answer, channel, True, clues, "ordinary")

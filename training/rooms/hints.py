@@ -39,21 +39,35 @@ HEADS = {
     **{"motion": ("lookup", 0), "object": ("lookup", 3), "other": ("lookup", 6), "option": ("choice", 0)},
 }
 SENSORS_WEIGHT = 0.25
+# Left alone, the hints inflate the hidden states twentyfold, and later layers can no longer add to them.
+SIZE, SIZE_WEIGHT = 6.0, 10.0  # a root mean square that SmolLM2's lower layers keep below
+
+
+class Probe(nn.Module):
+    """Linear, on rows less their running mean, which would drown what tells them apart."""
+
+    def __init__(self, width: int, outputs: int) -> None:
+        super().__init__()
+        self.weight, self.bias = nn.Parameter(torch.zeros(outputs, width)), nn.Parameter(torch.zeros(outputs))
+        self.mean = nn.Parameter(torch.zeros(width), requires_grad=False)  # so that it is saved with the rest
+
+    def forward(self, rows: Tensor) -> Tensor:
+        rows = rows.float()
+        self.mean.data = self.mean.lerp(rows.detach().mean(dim=0), 0.15 if self.mean.any() else 1.0)
+        return F.linear((rows - self.mean) / SIZE, self.weight, self.bias).float()
 
 
 class Hints(nn.Module):
     def __init__(self, width: int, config: HintConfig) -> None:
         super().__init__()
         self.config = config
-        self.probes = nn.ModuleDict({name: nn.Linear(width, size) for name, (_, size, _) in PROBES.items()})
-        self.sensors = nn.Linear(width, FEATURES)
-        nn.init.zeros_(self.sensors.weight)
+        self.probes = nn.ModuleDict({name: Probe(width, size) for name, (_, size, _) in PROBES.items()})
+        self.sensors = Probe(width, FEATURES)
 
     def forward(self, model: SpaTime, tree: Tree, outputs: Sequence[Tensor]) -> tuple[Tensor, Figures]:
         """The mean loss of the tree's questions. `outputs` holds each layer's."""
         inputs = {name: outputs[layer - 1] for name, layer in self.config.layers().items()}
-        normed = {name: F.layer_norm(hidden.float(), hidden.shape[1:]) for name, hidden in inputs.items()}
-        reader, questions = Reader(model, tree), list(zip(tree.episode.samples, tree.paths, strict=True))
+        reader, questions = Reader(model, tree), tree.questions
         facts: dict[str, dict[int, int]] = defaultdict(dict)  # each probe's rows, with their classes
         for name, row, value in (*reader.shared_facts(), *(f for q in questions for f in reader.facts(*q))):
             facts[name][row] = value
@@ -63,31 +77,33 @@ class Hints(nn.Module):
             for role, row, evidence in reader.looks(sample, path):
                 looks[role].append((row, evidence, visible[visible <= row]))
 
-        losses, figures = [], Figures()
+        # Not the first row, which is huge in any such model.
+        sizes = torch.stack([hidden[1:].float().square().mean(dim=1).sqrt() for hidden in inputs.values()])
+        losses = [SIZE_WEIGHT * (sizes / SIZE).log().relu().square().mean()]
+        figures = Figures(size=[sizes[-1].median().item()])
         for name, classes in facts.items():
             layer, _, weight = PROBES[name]
-            logits = self.probes[name](normed[layer][list(classes)]).float()
+            logits = self.probes[name](inputs[layer][list(classes)])
             truth = torch.tensor(list(classes.values()), device=logits.device)
             losses.append(weight * F.cross_entropy(logits, truth))
-            figures[f"hint {name}"] = (logits.argmax(dim=1) == truth).tolist()
+            figures[f"hint/{name}"] = (logits.argmax(dim=1) == truth).tolist()
         if sensors := _sensor_rows(tree):
-            errors = self.sensors(normed["lookup"][list(sensors)]) - torch.stack(list(sensors.values()))
-            losses.append(SENSORS_WEIGHT * errors.float().square().sum(dim=1).mean())
-            figures["hint sensors"] = [losses[-1].item() / SENSORS_WEIGHT]
+            errors = self.sensors(inputs["lookup"][list(sensors)]) - torch.stack(list(sensors.values()))
+            losses.append(SENSORS_WEIGHT * errors.square().sum(dim=1).mean())
+            figures["hint/sensors"] = [losses[-1].item() / SENSORS_WEIGHT]
         for role, entries in looks.items():
             layer, head = HEADS[role]
             shares = _attention(model, self.config.layers()[layer], head, inputs[layer], tree, entries)
             losses.append(-shares.mean())
-            figures[f"look {role}"] = shares.exp().tolist()
+            figures[f"look/{role}"] = shares.exp().tolist()
         return torch.stack(losses).sum(), figures
 
 
 def _sensor_rows(tree: Tree) -> dict[int, Tensor]:
     return {
         row: sensors[token]
-        for path in tree.paths
-        for placed in path
-        if placed.frame and (sensors := tree.features(placed.round).sensors) is not None
+        for placed in tree.rounds()
+        if placed.features and (sensors := placed.features.sensors) is not None
         for token, row in placed.frame.items()
     }
 

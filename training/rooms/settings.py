@@ -10,7 +10,7 @@ from training.samples import Thinning
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson:
-    """One kind of step, which is one tree."""
+    """One kind of episode."""
 
     name: str
     # `motion` takes a made-up path, of which there is no end. `objects` takes a room's own.
@@ -24,6 +24,7 @@ class Lesson:
 class Stage:
     steps: Count
     rate: tuple[Positive, Positive]  # at its start and its end, as shares of the learning rates
+    episodes: Count  # in a step; with only one, all its times would share their leading digits
     lessons: tuple[str, ...]  # taken in turn
     shallow: bool = False  # train only the layers below the hints' `readout`, by the hints alone
 

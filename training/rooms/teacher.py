@@ -52,10 +52,12 @@ class Teacher:
     def losses(self, student: SpaTime, tree: Tree, hidden: Tensor, layers: int | None) -> list[Tensor]:
         """Each imitated answer's divergence from the teacher; short of the last layer, its distance."""
         losses = []
-        for sample, path in zip(tree.episode.samples, tree.paths, strict=True):
+        for sample, path in tree.questions:
             if not (sample.imitate and (rows := answer_rows(path))):
                 continue
-            visual = tree.features(sample.clues.evidence_round).visual
+            visual = next(
+                p.features.visual for p in path if p.features and p.round == sample.clues.evidence_round
+            )
             words = tree.ids[rows.start + 1 : rows.stop]
             ours = hidden[rows.start : rows.stop]
             theirs = self._hidden(visual, sample.clues.plain_question, words, layers)
