@@ -34,7 +34,7 @@ def recipe(folder):
     rooms = replace(
         shipped.rooms,
         **{"count": 1, "geometry_rooms": 1, "geometry_steps": 3, "labelled_frames": 1},
-        hints=HintConfig(gather=1, lookup=2, choice=3, readout=4),
+        hints=HintConfig(digits=1, gather=2, lookup=3, choice=4, readout=5),
         stages=(
             Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons, shallow=True),
             Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons),

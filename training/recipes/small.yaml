@@ -9,15 +9,15 @@ optimizer:
   learning_rate: 2.0e-3
   projector_rate: 4.0e-3
   betas: [0.9, 0.98]
-  weight_decay: 0.01
+  weight_decay: 0.3
   clip: 1.0
 rooms:
   count: 48
   seconds: 16
   geometry_rooms: 120
-  geometry_steps: 900
-  labelled_frames: 36
-  hints: {gather: 4, lookup: 8, choice: 10, readout: 12, weight: 0.3}
+  geometry_steps: 700
+  labelled_frames: 30
+  hints: {digits: 2, gather: 4, lookup: 7, choice: 9, readout: 11, weight: 0.3}
   lessons:
     - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 2}}
@@ -28,4 +28,4 @@ rooms:
   stages:
     - {steps: 12, rate: [0.2, 1], shallow: true, episodes: 5, lessons: [motion, motion, objects]}
     - {steps: 1000, rate: [1, 1], shallow: true, episodes: 5,
-       lessons: [motion, motion, objects, motion, motion, objects, motion, motion, objects, ordinary]}
+       lessons: [motion, motion, objects, motion, ordinary, motion, motion, objects, motion, objects]}

@@ -36,6 +36,14 @@ class Reader:
             for row, number in self._numbers(placed):
                 yield from _digit_facts("number", row, number)
 
+    def shared_looks(self) -> Iterator[tuple[Look, Path]]:
+        """The token after a number finds each of its digits by its distance."""
+        for placed, path in {
+            p.rows.start: (p, path) for _, path in self._tree.questions for p in path if p.frame
+        }.values():
+            for row, _ in self._numbers(placed):
+                yield from (((place, row, [row - back]), path) for back, place in enumerate(PLACES, start=1))
+
     def facts(self, sample: Sample, path: Path) -> Iterator[Fact]:
         clues = sample.clues
         for placed, answer in _open_rounds(sample, path):

@@ -16,7 +16,7 @@ from spatime_ros.model.rope import rotate
 from spatime_ros.model.sensors import FEATURES
 from spatime_ros.model.spatime import SpaTime
 from training.objective import Figures
-from training.packing import Tree
+from training.packing import Path, Tree
 from training.rooms.clues import NO_DIGIT, PLACES, TIMES, WAITS, WORDS, Reader
 from training.rooms.settings import HintConfig
 from training.rooms.store import NOTHING
@@ -35,6 +35,7 @@ PROBES = {
 }
 # Each role's layer and head. SmolLM2's heads share their keys in threes.
 HEADS = {
+    **dict(zip(PLACES, (("digits", head) for head in (0, 3, 6)), strict=True)),
     **dict(zip(TIMES, (("gather", head) for head in (0, 3, 7, 6)), strict=True)),
     **{"motion": ("lookup", 0), "object": ("lookup", 3), "other": ("lookup", 6), "option": ("choice", 0)},
 }
@@ -72,10 +73,9 @@ class Hints(nn.Module):
         for name, row, value in (*reader.shared_facts(), *(f for q in questions for f in reader.facts(*q))):
             facts[name][row] = value
         looks = defaultdict(list)
-        for sample, path in questions:
-            visible = torch.tensor([row for placed in path for row in placed.rows])
-            for role, row, evidence in reader.looks(sample, path):
-                looks[role].append((row, evidence, visible[visible <= row]))
+        own = ((look, path) for sample, path in questions for look in reader.looks(sample, path))
+        for (role, row, evidence), path in (*reader.shared_looks(), *own):
+            looks[role].append((row, evidence, path))
 
         # Not the first row, which is huge in any such model.
         sizes = torch.stack([hidden[1:].float().square().mean(dim=1).sqrt() for hidden in inputs.values()])
@@ -94,7 +94,7 @@ class Hints(nn.Module):
         for role, entries in looks.items():
             layer, head = HEADS[role]
             shares = _attention(model, self.config.layers()[layer], head, inputs[layer], tree, entries)
-            losses.append(-shares.mean())
+            losses.append(-shares.mean() * (0.3 if role in PLACES else 1))
             figures[f"look/{role}"] = shares.exp().tolist()
         return torch.stack(losses).sum(), figures
 
@@ -114,9 +114,9 @@ def _attention(
     head: int,
     hidden: Tensor,
     tree: Tree,
-    entries: Sequence[tuple[int, list[int], Tensor]],
+    entries: Sequence[tuple[int, list[int], Path]],
 ) -> Tensor:
-    """For each row, its evidence and all that it sees: the log of the head's share on the evidence."""
+    """For each row, with its evidence and its path: the log of the head's share on the evidence."""
     block, (_, key_heads, dim) = model.backbone.decoder.layers[layer], model.backbone.cache_shape
     rows, normed = [row for row, _, _ in entries], block.input_layernorm(hidden)
     queries = block.self_attn.q_proj(normed[rows]).float().unflatten(1, (-1, dim))
@@ -130,7 +130,9 @@ def _attention(
     with torch.autocast(key.device.type, enabled=False):
         scores = rotate(queries[:, head], cos[rows], sin[rows]) @ rotate(key, cos, sin).T * dim**-0.5
     seen, wanted = torch.zeros(2, *scores.shape, dtype=torch.bool, device=scores.device)
-    for at, (_, evidence, visible) in enumerate(entries):
-        seen[at, visible], wanted[at, evidence] = True, True
+    for at, (row, evidence, path) in enumerate(entries):
+        wanted[at, evidence] = True
+        for placed in (placed for placed in path if placed.rows):
+            seen[at, placed.rows.start : min(placed.rows.stop, row + 1)] = True
     on_evidence, on_all = (scores.masked_fill(~mask, -torch.inf).logsumexp(dim=1) for mask in (wanted, seen))
     return on_evidence - on_all

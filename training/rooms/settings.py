@@ -33,6 +33,7 @@ class Stage:
 class HintConfig:
     """The layers, from 0, whose inputs the hints read and whose attention they guide."""
 
+    digits: Count  # each number's
     gather: Count  # the question's times
     lookup: Count  # the frame tokens that they name
     choice: Count  # the option that those suggest
@@ -40,7 +41,7 @@ class HintConfig:
     weight: Positive = 1.0  # beside Eq. 12
 
     def layers(self) -> dict[str, int]:
-        return {name: getattr(self, name) for name in ("gather", "lookup", "choice", "readout")}
+        return {name: getattr(self, name) for name in ("digits", "gather", "lookup", "choice", "readout")}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +61,7 @@ class RoomsConfig:
         names = {lesson.name for lesson in self.lessons}
         if not self.stages or not all(stage.lessons and names >= set(stage.lessons) for stage in self.stages):
             raise ValueError(f"each stage's lessons must be among {', '.join(sorted(names))}")
-        if not self.hints.gather < self.hints.lookup < self.hints.choice < self.hints.readout:
+        if (layers := list(self.hints.layers().values())) != sorted(set(layers)):
             raise ValueError("the hints' layers must rise")
         for lesson in self.lessons:
             shortest, longest = lesson.seconds
