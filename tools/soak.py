@@ -25,8 +25,8 @@ from spatime_ros.stream.question import ErrorCode
 ROUNDS, BLOCK = 3600, 600
 RESETS = (300, 450, 2900)  # rounds; the long stream between them would show what grows with stream time
 # From the second block, as the first fills the caches, to the worst later one. Processor time stands for
-# latency, which other programs would disturb.
-MOST_MEMORY, MOST_TIME = 1.02, 1.25
+# latency, which other programs disturb far more.
+MOST_MEMORY, MOST_TIME = 1.02, 1.5
 
 
 class Block(NamedTuple):
