@@ -44,7 +44,6 @@ def made_up_items(count: int, rounds: int, rng: random.Random) -> list[Item]:
         start, end, ask = (slot * (rounds - 1) // (SLOTS - 1) for slot in slots)
         family, channel = "camera_displacement" if interval else "camera_obj_abs_dist", channel_of(ask, end)
         text = TEMPLATES[family][channel].format(start=start, end=end, object="sofa")
-        timing = {"ask_round": ask, "answer_round": max(ask, end), "last_round": rounds - 1}
         items.append(
             Item(
                 id=str(number),
@@ -53,7 +52,9 @@ def made_up_items(count: int, rounds: int, rng: random.Random) -> list[Item]:
                 question=text,
                 answer="1.5",
                 channel=channel,
-                **timing,
+                ask_round=ask,
+                answer_round=max(ask, end),
+                last_round=rounds - 1,
             )
         )
     return items

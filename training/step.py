@@ -53,7 +53,7 @@ class Stepper:
         for parameter in parameters if accelerator.num_processes > 1 else ():
             own = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
             parameter.grad = accelerator.reduce(own, "sum")
-        merged = defaultdict(list)
+        merged: Figures = defaultdict(list)
         for figures in gather_object(found):
             for name, values in figures.items():
                 merged[name] += values

@@ -93,7 +93,9 @@ def _motion(start: Pose, end: Pose) -> Floats:
     clear = math.tanh(math.hypot(x, z) / 0.2)  # a camera at rest has no heading
     rotation = Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec() / np.pi
     waves = np.r_[np.cos(phases), np.sin(phases), clear * np.cos(turns), clear * np.sin(turns)]
-    return np.r_[1, np.log1p(min(metres, 99)), math.tanh(y), rotation, waves, _soft_bins(metres, DISTANCES)]
+    return np.r_[
+        1, np.log1p(metres.clip(max=99)), math.tanh(y), rotation, waves, _soft_bins(metres, DISTANCES)
+    ]
 
 
 def _depth(ranges: Floats, side: int) -> Floats:

@@ -38,9 +38,8 @@ class Reader:
 
     def shared_looks(self) -> Iterator[tuple[Look, Path]]:
         """The token after a number finds each of its digits by its distance."""
-        for placed, path in {
-            p.rows.start: (p, path) for _, path in self._tree.questions for p in path if p.frame
-        }.values():
+        rounds = {p.rows.start: (p, path) for _, path in self._tree.questions for p in path if p.frame}
+        for placed, path in rounds.values():
             for row, _ in self._numbers(placed):
                 yield from (((place, row, [row - back]), path) for back, place in enumerate(PLACES, start=1))
 

@@ -45,7 +45,9 @@ def timed_questions(footage: Footage, index: Visibility, count: int, rng: random
             end = rng.choice(list(poses))
             earlier = [slot for slot in poses if SPANS[0] <= rounds[end] - rounds[slot] <= SPANS[1]]
             start = rng.choice(earlier) if earlier and family in INTERVALS else None
-            moment = Moment(None if start is None else poses[start], poses[end], alone_in_view(index, rounds[end]))
+            moment = Moment(
+                None if start is None else poses[start], poses[end], alone_in_view(index, rounds[end])
+            )
             if (draft := draw(moment, rng)) is None:
                 continue
             if (subject := (start, end, frozenset(", ".join(draft.words.values()).split(", ")))) in asked:
