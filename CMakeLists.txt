@@ -42,7 +42,7 @@ if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
   # Most of the time goes on starting processes, so two at once with a thread each nearly halve it.
   ament_add_pytest_test(pytest test TIMEOUT 1800 WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    ENV "PYTEST_ADDOPTS=--numprocesses=2 --dist=loadfile --durations=10" OMP_NUM_THREADS=1)
+    ENV "PYTEST_ADDOPTS=--numprocesses=2 --dist=loadfile --no-loadscope-reorder --durations=10" OMP_NUM_THREADS=1)
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

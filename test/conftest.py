@@ -1,9 +1,8 @@
+import logging
 import math
-import os
-from pathlib import Path
 
 import pytest
-from tiny import ROOT, as_if_trained, write_preset
+from tiny import TEST_DATA, as_if_trained, write_preset
 
 from spatime_ros.model import cpu_kernels
 from spatime_ros.model.adapters import merge_adapters
@@ -13,12 +12,19 @@ from tools.private_dds import isolate_dds
 isolate_dds()
 
 
+@pytest.fixture(autouse=True)
+def own_log_handlers():
+    """A command ties the log to a stream that is closed when its test ends."""
+    yield
+    log = logging.getLogger("spatime_ros")
+    log.handlers, log.propagate = [], True
+
+
 @pytest.fixture(scope="session")
 def test_data():
-    folder = Path(os.environ.get("SPATIME_TEST_DATA", ROOT.parent / "shared" / "data"))
-    if not folder.is_dir():
-        pytest.skip(f"no third-party test data at {folder}; set SPATIME_TEST_DATA")
-    return folder
+    if not TEST_DATA.is_dir():
+        pytest.skip(f"no third-party test data at {TEST_DATA}; set SPATIME_TEST_DATA")
+    return TEST_DATA
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 """Tiny random-weight versions of the real classes, stored as the hub would store them."""
 
+import os
 from dataclasses import astuple
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from spatime_ros.model.geometry.build import random_geometry
 from spatime_ros.model.tokenizer import stand_in_tokenizer
 
 ROOT = Path(__file__).resolve().parents[1]
+TEST_DATA = Path(os.environ.get("SPATIME_TEST_DATA", ROOT.parent / "shared" / "data"))
 SYSTEM_PROMPT = "Watch the stream."
 TEXT = {
     "hidden_size": 64,

@@ -1,5 +1,6 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -73,8 +74,9 @@ def test_a_damaged_frame_keeps_the_answers_before_it(presets, tmp_path, capfd):
     assert damaged.name in after["error_msg"]
 
 
-def test_bad_flags(fails, presets):
-    fails("GB free", "--model", presets["smol"], "--device", "cpu", "--pool", 10**12)
+def test_bad_flags(fails, presets, monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=10**9))
+    fails("GB free", "--model", presets["smol"], "--device", "cpu", "--pool", 10**6)
     fails("1000 or less", "--model", presets["smol"], "--geometry-window", 10**6)
     fails("'soon' is not a stream time", "--ask", "soon", "What?")
     fails("window", "--window", "-1")

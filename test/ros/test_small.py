@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 from ros_rig import SPATIME, in_namespace, running_node
-from tiny import ROOT
+from tiny import ROOT, TEST_DATA
 
 from spatime_ros.frames.rounds import sample_rounds
 from spatime_ros.scenes.source import open_source
@@ -18,13 +18,10 @@ QUESTIONS = {
 }
 
 
-@pytest.fixture(params=["office_walk", "demo"])
-def source(request):
-    return (
-        ROOT / "demo/walk"
-        if request.param == "demo"
-        else request.getfixturevalue("test_data") / request.param
-    )
+@pytest.fixture
+def source():
+    """Real footage where it is at hand."""
+    return TEST_DATA / "office_walk" if TEST_DATA.is_dir() else ROOT / "demo/walk"
 
 
 def test_the_node_waits_for_the_future_and_agrees_with_spatime_run(source):

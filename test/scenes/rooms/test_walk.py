@@ -15,7 +15,7 @@ def walk(seed, rate=RATE):
 
 @pytest.fixture(scope="module")
 def walks():
-    return [walk(seed) for seed in range(12)]
+    return [walk(seed) for seed in range(40)]
 
 
 def test_the_seed_fixes_the_walk_at_any_frame_rate(walks):
