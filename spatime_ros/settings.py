@@ -28,6 +28,7 @@ class Rule:
 Count = Annotated[int, Rule("1 or more", lambda value: value >= 1)]
 Index = Annotated[int, Rule("0 or more", lambda value: value >= 0)]
 Positive = Annotated[float, Rule("more than 0", lambda value: 0 < value < math.inf)]
+Share = Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
 _NAMES = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
 
 

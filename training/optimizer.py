@@ -1,14 +1,12 @@
 """AdamW, or Muon for the matrices with AdamW for the rest."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from spatime_ros.settings import Positive, Rule
-
-Share = Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
+from spatime_ros.settings import Positive, Share
 
 ADAM_RMS = 0.2  # of AdamW's usual update, to which Muon's is scaled so that one learning rate serves both
 DAMPING = 1e-5  # of the largest squared singular value; directions much weaker than that are noise

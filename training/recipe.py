@@ -11,9 +11,9 @@ import yaml
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.config import ModelConfig
 from spatime_ros.model.runtime import fastest_dtype
-from spatime_ros.settings import Count, Index, checked, read_yaml
+from spatime_ros.settings import Count, Index, Share, checked, read_yaml
 from training.losses import LossConfig
-from training.optimizer import OptimizerConfig, Share
+from training.optimizer import OptimizerConfig
 from training.rooms.settings import RoomsConfig
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from spatime_ros.errors import SpaTimeError
-from spatime_ros.settings import Count, Index, Positive, Rule, checked, option, read_yaml
+from spatime_ros.settings import Count, Index, Positive, Rule, Share, checked, option, read_yaml
 
 FORMAT_VERSION = 1
 PRESETS = Path(__file__).parent / "presets"
@@ -65,7 +65,7 @@ class SensorConfig:
 class AdapterConfig:
     rank: Count
     alpha: Count
-    dropout: Annotated[float, Rule("from 0 to below 1", lambda value: 0 <= value < 1)]
+    dropout: Share
     # Train the embedding and the head whole, as the paper does, or only their three state-token rows.
     embeddings: Literal["full", "state_rows"]
 

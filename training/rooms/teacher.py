@@ -1,6 +1,5 @@
 """The untrained backbone as a teacher, so that training keeps its answers to ordinary questions."""
 
-import json
 import random
 from collections.abc import Sequence
 from itertools import islice
@@ -11,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor
 from tqdm import trange
 
-from spatime_ros.benchmark.jsonl import write_json
+from spatime_ros.benchmark.jsonl import read_json, write_json
 from spatime_ros.model.attention import Run
 from spatime_ros.model.build import untrained_model
 from spatime_ros.model.config import MemoryConfig
@@ -45,7 +44,7 @@ class Teacher:
             settings = rooms[at].identity, self._model.config.backbone.weights, second, questions
             if not (file := cache_file(folder, "labels", *settings).with_suffix(".json")).exists():
                 write_json(file, self._answers(rooms[at].visual[second], questions))
-            answers = json.loads(file.read_text())
+            answers = read_json(file)
             labels += [(at, second, *pair) for pair in zip(questions, answers, strict=True) if pair[1]]
         return labels
 
