@@ -15,7 +15,7 @@ from accelerate import Accelerator
 from torch import nn
 from tqdm import trange
 
-from spatime_ros.benchmark.records import read_benchmark
+from spatime_ros.benchmark.records import read_manifest
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.build import trainable_model
 from spatime_ros.model.checkpoint import save_checkpoint
@@ -116,7 +116,7 @@ def _settings(recipe: Recipe, data: Sequence[Path]) -> dict[str, Any]:
     settings = {
         key: value for key, value in json.loads(json.dumps(asdict(recipe))).items() if key not in free
     }
-    return settings | {"data": [read_benchmark(folder)[0].questions_sha256 for folder in data]}
+    return settings | {"data": [read_manifest(folder).questions_sha256 for folder in data]}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

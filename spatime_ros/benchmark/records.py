@@ -85,10 +85,14 @@ def bag_of(benchmark: Path, scene: str) -> Path:
     return benchmark / "scenes" / scene / "bag"
 
 
-def read_benchmark(folder: Path) -> tuple[Manifest, list[Item]]:
+def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         raise SpaTimeError(f"{folder} has no {MANIFEST}; name a folder that `spatime build` has finished.")
-    manifest = versioned(Manifest, read_json(folder / MANIFEST), folder / MANIFEST)
+    return versioned(Manifest, read_json(folder / MANIFEST), folder / MANIFEST)
+
+
+def read_benchmark(folder: Path) -> tuple[Manifest, list[Item]]:
+    manifest = read_manifest(folder)
     return manifest, [checked(Item, record, place) for place, record in read_records(folder / QUESTIONS)]
 
 

@@ -58,12 +58,12 @@ class Room:
         self._drawn = []
         self._scene = replace(self._scene, frames=lambda: iter(()))  # which frees the renderer
 
-    @property
+    @cached_property
     def ranges(self) -> Tensor:
         """[seconds, rays, rays] metres."""
         return self._truth["ranges"].float()
 
-    @property
+    @cached_property
     def owners(self) -> Tensor:
         """[seconds, rays, rays]: the box that each ray meets; one past the last for none."""
         return self._truth["owners"].long()
