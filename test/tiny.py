@@ -69,6 +69,7 @@ def write_preset(folder, family, tied=False, context=8192, layers=2):
             "alpha": 8,
             "dropout": 0,
             "embeddings": "full" if family == "qwen" else "state_rows",
+            "spare_layers": 0 if family == "qwen" else layers - 1,
         },
         "system_prompt": SYSTEM_PROMPT,
     }

@@ -17,7 +17,6 @@ LONGEST_SIDE = 1024  # a matrix whose shorter side is longer, such as an embeddi
 class OptimizerConfig:
     learning_rate: Positive
     projector_rate: Positive
-    probe_rate: Positive = 1e-2  # for the hints
     betas: tuple[Share, Share]
     weight_decay: Share
     clip: Positive  # the gradient's greatest norm
@@ -28,10 +27,9 @@ class Optimizer(torch.optim.AdamW):
     """torch's own Muon iterates in bf16, which takes seconds a step on a CPU without those instructions."""
 
     def __init__(self, parameters: dict[str, nn.Parameter], config: OptimizerConfig) -> None:
-        rates = {"projector": config.projector_rate, "hints": config.probe_rate}
         groups: dict[tuple[float, float, bool], list[nn.Parameter]] = {}
         for name, parameter in parameters.items():
-            peak = rates.get(name.partition(".")[0], config.learning_rate)
+            peak = config.projector_rate if name.startswith("projector.") else config.learning_rate
             muon = config.muon and parameter.ndim == 2 and min(parameter.shape) <= LONGEST_SIDE
             groups.setdefault((peak, config.weight_decay * (parameter.ndim > 1), muon), []).append(parameter)
         keys = "peak", "weight_decay", "muon"

@@ -66,6 +66,10 @@ class Tree:
         return len(self.ids)
 
     @property
+    def embeddings(self) -> Tensor:
+        return torch.cat(self._embeddings)
+
+    @property
     def positions(self) -> Tensor:
         return torch.cat(self._positions, dim=1)
 
@@ -75,8 +79,18 @@ class Tree:
 
     def layer_outputs(self, checkpointing: bool = False) -> Iterator[Tensor]:
         """[rows, width] after each layer."""
-        embeddings = torch.cat(self._embeddings)
-        return self._model.backbone.layer_outputs(embeddings, self.positions, self.runs, checkpointing)
+        return self._model.backbone.layer_outputs(self.embeddings, self.positions, self.runs, checkpointing)
+
+    def attend(self, layer: int, hidden: Tensor) -> Tensor:
+        """One layer's first half, up to its MLP."""
+        backbone = self._model.backbone
+        turns = tuple(part[None] for part in backbone.rope.cos_sin(self.positions, hidden))
+        block = backbone.decoder.layers[layer]
+        rows = block.input_layernorm(hidden[None])
+        return (
+            hidden
+            + block.self_attn(rows, position_embeddings=turns, attention_mask=None, runs=self.runs)[0][0]
+        )
 
     def _add_trunk(self, root: Placed) -> Path:
         path, samples = [root], self._episode.samples

@@ -13,11 +13,12 @@ from spatime_ros.stream.question import Question
 
 @dataclass(frozen=True, kw_only=True)
 class Clues:
-    """What a question's generator knows besides the answer. The thinning and the hints read it."""
+    """What a question's generator knows besides the answer. The thinning and the circuit's fit read it."""
 
-    facts: Mapping[str, int] = field(default_factory=dict)  # by the names in rooms/hints.py
-    times: Mapping[str, int] = field(default_factory=dict)  # "start", "end" and "span", in rounds
-    written: Sequence[str] = ()  # those of them that the question holds as numbers
+    facts: Mapping[str, int] = field(
+        default_factory=dict
+    )  # the answer's "metres", "tenths", "word" and "letter", and the furniture
+    times: Mapping[str, int] = field(default_factory=dict)  # those written: "start", "end", "ago" or "ahead"
     # For each role ("motion", "object", "other"), the tokens that bear on it in each round.
     tokens: Mapping[str, Mapping[int, Sequence[int]]] = field(default_factory=dict)
     evidence_round: int = -1  # the round whose tokens hold the answer
@@ -56,7 +57,8 @@ class Features:
     visual: Tensor  # V_t
     geometry: Tensor | None = None  # G_t
     sensors: Tensor | None = None
-    classes: Tensor | None = None  # [tokens]: what each shows, for the hints
+    classes: Tensor | None = None  # [tokens]: what each shows, for the circuit's fit
+    places: Tensor | None = None  # [tokens, 4]: its distance and its centre in the camera's axes, likewise
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Batch:
 
     trees: Sequence[Callable[[], Sequence[Episode]]]
     questions: int  # in all of them
-    layers: int | None = None  # train only so many, by the hints alone
+    frozen: int = 0  # leave so many of the first layers, and the projector, as they are
 
 
 class Curriculum(Protocol):

@@ -2,9 +2,9 @@
 
 import random
 import statistics
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import torch
 from accelerate import Accelerator
@@ -18,7 +18,7 @@ from training.packing import Tree
 from training.recipe import Recipe
 from training.samples import Batch, Episode
 
-ExtraLoss = Callable[[Tree, list[Tensor], int | None], tuple[Tensor, Figures]]
+ExtraLoss = Callable[[Tree, Tensor], tuple[Tensor, Figures]]
 
 
 class Stepper:
@@ -46,13 +46,15 @@ class Stepper:
             torch.manual_seed(rng.getrandbits(63))  # for dropout
             # LoRA's inputs would be copied to float32, only for autocast to turn them back.
             with torch.set_grad_enabled(bool(parameters)), disable_input_dtype_casting(self._model):
-                loss, figures = self._loss(episodes, batch.layers, rng)
+                loss, figures = self._loss(episodes, batch.frozen, rng)
                 if parameters:
                     (loss / batch.questions).backward()
             found.append(figures | {"loss": [loss.item() / count] * count})
-        for parameter in parameters if accelerator.num_processes > 1 else ():
-            own = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
-            parameter.grad = accelerator.reduce(own, "sum")
+        if accelerator.num_processes > 1 and parameters:
+            used = torch.tensor([int(p.grad is not None) for p in parameters], device=accelerator.device)
+            for parameter in compress(parameters, accelerator.reduce(used, "sum").tolist()):
+                own = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
+                parameter.grad = accelerator.reduce(own, "sum")
         merged: Figures = defaultdict(list)
         for figures in gather_object(found):
             for name, values in figures.items():
@@ -60,18 +62,17 @@ class Stepper:
         means = {name: statistics.fmean(values) for name, values in merged.items() if values}
         return means | {"tokens": sum(merged["tokens"])}
 
-    def _loss(
-        self, episodes: Sequence[Episode], layers: int | None, rng: random.Random
-    ) -> tuple[Tensor, Figures]:
+    def _loss(self, episodes: Sequence[Episode], frozen: int, rng: random.Random) -> tuple[Tensor, Figures]:
         """Summed over the tree's questions."""
         model, recipe, backbone = self._model, self._recipe, self._model.backbone
         window = model.config.memory.window if recipe.bounded else None
-        with torch.autocast(backbone.device.type, torch.bfloat16, enabled=backbone.dtype == torch.bfloat16):
+        with backbone.autocast():
             tree = Tree(model, episodes, recipe.silence_after, window, rng)
-            outputs = list(islice(tree.layer_outputs(recipe.gradient_checkpointing), layers))
-            parts = [self._extra_loss(tree, outputs, layers)] if self._extra_loss else []
-            if layers is None:
-                losses, figures = question_losses(model, tree, outputs[-1], recipe.loss_config())
-                parts.append((losses.sum(), figures))
+            outputs = tree.layer_outputs(recipe.gradient_checkpointing)
+            with torch.no_grad():
+                deque(islice(outputs, frozen), maxlen=0)
+            (hidden,) = deque(outputs, maxlen=1)
+            losses, figures = question_losses(model, tree, hidden, recipe.loss_config())
+            parts = [(losses.sum(), figures), *([self._extra_loss(tree, hidden)] if self._extra_loss else [])]
         figures = {name: values for _, figures in parts for name, values in figures.items()}
         return torch.stack([loss for loss, _ in parts]).sum(), figures | {"tokens": [len(tree)]}

@@ -52,7 +52,6 @@ def train(recipe: Recipe, out: Path, data: Sequence[Path] = (), cache: Path | No
                 model, recipe.rooms, recipe.seed, fresh, cache or out / "cache"
             )
             stepper = Stepper(model, recipe, accelerator, rooms.extra_loss)
-            parameters |= dict(rooms.hints.named_parameters("hints"))
     optimizer = Optimizer(parameters, recipe.optimizer)
     state = SavedState(out / "state.pt", settings, parameters, optimizer)
     progress = state.load()

@@ -45,18 +45,21 @@ def tree_attention(
 ) -> tuple[Tensor, None]:
     """[1, heads, tokens, head_dim] → [1, tokens, heads, head_dim], as transformers expects."""
     layer: Any = module.layer_idx
+    own_heads = slice(key.shape[1])  # a layer without spare heads leaves the cache's last unused
     lengths = [run.rows.stop - run.rows.start for run in runs]
     # Under autocast, RoPE leaves queries and keys in float32.
     queries, keys, values = (part.to(value.dtype).split(lengths, dim=2) for part in (query, key, value))
     outputs = []
     for run, own_query, own in zip(runs, queries, zip(keys, values, strict=True), strict=True):
-        past = [(cached[0][layer, None], cached[1][layer, None]) for cached in run.cached]
+        past = [
+            (cached[0][layer, None, own_heads], cached[1][layer, None, own_heads]) for cached in run.cached
+        ]
         for part in run.earlier:
             seen = key[:, :, part.rows] if part.turn is None else rotate(key[:, :, part.rows], *part.turn)
             past.append((seen.to(value.dtype), value[:, :, part.rows]))
         if run.store is not None:
             for destination, source in zip(run.store, own, strict=True):
-                destination[layer] = source[0]
+                destination[layer, own_heads] = source[0]
         # The kernels' log-sum-exp has no gradient, so training pays for a copy of the past.
         attend = _attend_joined if torch.is_grad_enabled() else _attend_in_place
         outputs.append(attend(own_query, past, own).transpose(1, 2))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from spatime_ros.model.adapters import add_adapters
+from spatime_ros.model.adapters import add_adapters, add_spares, merge_adapters
 from spatime_ros.model.backbones.build import load_backbone, random_backbone
 from spatime_ros.model.checkpoint import load_checkpoint
 from spatime_ros.model.config import ModelConfig
@@ -36,6 +36,7 @@ def untrained_model(config: ModelConfig, dtype: torch.dtype = torch.float32) -> 
 def random_model(config: ModelConfig, dtype: torch.dtype = torch.float32) -> SpaTime:
     """What a trained and merged model costs, with no download."""
     geometry = random_geometry(config.geometry).to(dtype) if config.geometry else None
-    return (
-        SpaTime(config, random_backbone(config, dtype), geometry, trained=True).requires_grad_(False).eval()
-    )
+    model = SpaTime(config, random_backbone(config, dtype), geometry, trained=True)
+    add_spares(model)
+    merge_adapters(model)
+    return model.eval()

@@ -68,6 +68,9 @@ class AdapterConfig:
     dropout: Share
     # Train the embedding and the head whole, as the paper does, or only their three state-token rows.
     embeddings: Literal["full", "state_rows"]
+    spare_layers: Index = (
+        0  # so many of the first layers get spare heads and units (spare.py) in place of LoRA
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

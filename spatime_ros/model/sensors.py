@@ -70,7 +70,7 @@ def sensor_features(side: int, reach: int, ranges: Floats | None, poses: Mapping
             found = (poses.get(number) for number in range(first, first + STAND_IN + 1))
             if (start := next((pose for pose in found if pose is not None), None)) is not None:
                 features[token, MOTION] = _motion(start, end)
-    places = _soft_bins(np.linspace(0, 1, side), np.linspace(0, 1, 4))
+    places = soft_bins(np.linspace(0, 1, side), np.linspace(0, 1, 4))
     features[:, PLACE] = np.c_[places.repeat(side, axis=0), np.tile(places, (side, 1))]
     if ranges is not None:
         features[:, DEPTH] = _depth(ranges, side)
@@ -94,7 +94,7 @@ def _motion(start: Pose, end: Pose) -> Floats:
     rotation = Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec() / np.pi
     waves = np.r_[np.cos(phases), np.sin(phases), clear * np.cos(turns), clear * np.sin(turns)]
     return np.r_[
-        1, np.log1p(metres.clip(max=99)), math.tanh(y), rotation, waves, _soft_bins(metres, DISTANCES)
+        1, np.log1p(metres.clip(max=99)), math.tanh(y), rotation, waves, soft_bins(metres, DISTANCES)
     ]
 
 
@@ -103,14 +103,14 @@ def _depth(ranges: Floats, side: int) -> Floats:
     half = CELL // 2
     cells = ranges.reshape(side, 2, half, side, 2, half).transpose(0, 3, 1, 4, 2, 5).reshape(side**2, 4, -1)
     read, logs = cells > 0, np.log(cells.clip(RANGES[0], RANGES[-1]))
-    histogram = (_soft_bins(logs, np.log(RANGES)) * read[..., None]).mean(axis=(1, 2))
+    histogram = (soft_bins(logs, np.log(RANGES)) * read[..., None]).mean(axis=(1, 2))
     ranked = np.sort(np.where(read, logs, np.log(RANGES[-1])).reshape(side**2, -1))
-    nearest = _soft_bins(ranked[:, 2], np.log(RANGES)) * read.any(axis=(1, 2))[:, None]  # two may be strays
+    nearest = soft_bins(ranked[:, 2], np.log(RANGES)) * read.any(axis=(1, 2))[:, None]  # two may be strays
     quarters = (logs * read).sum(axis=2) / read.sum(axis=2).clip(min=1)
     return np.c_[read.mean(axis=(1, 2)), histogram, nearest, quarters / 2]
 
 
-def _soft_bins(values: Floats | np.floating, centres: Floats) -> Floats:
+def soft_bins(values: Floats | np.floating, centres: Floats) -> Floats:
     """[..., centres]: each value shared between its two neighbours among the evenly spaced `centres`."""
     gaps = np.abs(np.clip(values, centres[0], centres[-1])[..., None] - centres)
     return (1 - gaps / (centres[1] - centres[0])).clip(min=0)

@@ -18,7 +18,8 @@ from spatime_ros.stream.load import load_engine
 from spatime_ros.stream.options import EngineOptions
 from training.recipe import read_recipe
 from training.rooms import curriculum
-from training.rooms.settings import HintConfig, Stage
+from training.rooms.circuit import LAYERS
+from training.rooms.settings import Stage
 from training.train import prepare_model, train
 
 
@@ -30,26 +31,23 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def recipe(folder):
     shipped = read_recipe(ROOT / "training/recipes/small.yaml", ["precision=float32"])
-    lessons = ("motion", "objects", "ordinary")
     rooms = replace(
         shipped.rooms,
         **{"count": 1, "geometry_rooms": 1, "geometry_steps": 3, "labelled_frames": 1},
-        hints=HintConfig(digits=1, gather=2, lookup=3, choice=4, readout=5),
-        stages=(
-            Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons, shallow=True),
-            Stage(steps=4, episodes=3, rate=(3, 3), lessons=lessons),
-        ),
+        circuit=replace(shipped.rooms.circuit, trees=3, projector_steps=3),
+        stages=(Stage(steps=4, rate=(3, 3), lessons=("motion", "objects", "ordinary")),),
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(curriculum, "render_room", lambda *_: open_source(ROOT / "demo/walk"))
-        yield replace(shipped, model=str(write_preset(folder, "smol", layers=5)), rooms=rooms)
+        yield replace(shipped, model=str(write_preset(folder, "smol", layers=LAYERS + 1)), rooms=rooms)
 
 
 @pytest.fixture(scope="module")
 def episodes(recipe, folder):
     model = prepare_model(recipe, torch.device("cpu"))
     data = curriculum.RoomCurriculum(model, recipe.rooms, 0, True, folder / "cache")
-    draws = [(lesson, random.Random(seed)) for lesson in recipe.rooms.lessons[:3] for seed in range(150)]
+    lessons = [lesson for lesson in recipe.rooms.lessons if lesson.name in ("motion", "objects", "ordinary")]
+    draws = [(lesson, random.Random(seed)) for lesson in lessons for seed in range(150)]
     return [curriculum.draw_episode(model, data._rooms, data._labels, *draw) for draw in draws]
 
 
@@ -74,11 +72,22 @@ def test_the_evidence_of_a_displacement_holds_its_answer(episodes):
     assert len(errors) > 5 and np.quantile(errors, 0.8) <= 0.05
 
 
-def test_a_run_learns_from_its_hints_and_its_checkpoint_serves(recipe, folder):
-    train(recipe, folder / "run", cache=folder / "cache")
+def test_a_run_leaves_its_circuit_as_it_was_fitted_and_its_checkpoint_serves(recipe, folder):
+    def weights_after(stages):
+        train(
+            replace(recipe, rooms=replace(recipe.rooms, stages=stages)),
+            folder / "run",
+            cache=folder / "cache",
+        )
+        return {
+            name: weight.clone()
+            for name, weight in load_file(folder / "run/checkpoint/weights.safetensors").items()
+        }
+
+    before, after = weights_after(recipe.rooms.stages), weights_after(recipe.rooms.stages * 2)
+    changed = {name for name in after if not torch.equal(before[name], after[name])}
+    assert changed == {name for name in after if "lora" in name or "state_rows" in name}
+    assert after["backbone.decoder.layers.6.self_attn.o_proj.spare.weight"].any()
     events = EventAccumulator(str(folder / "run/logs")).Reload()
-    errors = [event.value for event in events.Scalars("train/hint/sensors")]
-    assert errors[-1] < errors[0]
     assert all(math.isfinite(event.value) for event in events.Scalars("train/imitation"))
-    assert not [name for name in load_file(folder / "run/checkpoint/weights.safetensors") if "hints" in name]
     assert load_engine(EngineOptions(model=str(folder / "run/checkpoint"))).sensors == {"depth", "pose"}

@@ -3,29 +3,40 @@ model: small-untrained
 seed: 0
 bounded: true
 silence_after: 0  # the engine never runs those rounds, and a CPU has none to spare
-save_every: 20
+save_every: 5
 optimizer:
   muon: true
-  learning_rate: 2.0e-3
+  learning_rate: 1.5e-3
   projector_rate: 4.0e-3
   betas: [0.9, 0.98]
-  weight_decay: 0.3
+  weight_decay: 0.0
   clip: 1.0
 rooms:
   count: 48
   seconds: 16
   geometry_rooms: 120
   geometry_steps: 700
-  labelled_frames: 30
-  hints: {digits: 2, gather: 4, lookup: 7, choice: 9, readout: 11, weight: 0.3}
+  labelled_frames: 26
   lessons:
     - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
-       thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 2}}
+       thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 3}}
+    - {name: waits, topic: motion, questions: 2, seconds: [10, 70],
+       thinning: {frame_tokens: 2, trunk_rounds: 1, standby_rounds: 7}}
+    - {name: crowded, topic: motion, questions: 2, seconds: [10, 40],
+       thinning: {frame_tokens: 2, trunk_rounds: 10, standby_rounds: 12}}
+    - {name: frames, topic: motion, questions: 2, seconds: [6, 40],
+       thinning: {trunk_rounds: 1, standby_rounds: 1}}
+    - {name: wild, topic: motion, questions: 2, seconds: [4, 8], wild: true,
+       thinning: {frame_tokens: 1, trunk_rounds: 0, standby_rounds: 1}}
     - {name: objects, topic: objects, questions: 2, seconds: [6, 16],
        thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
     - {name: ordinary, topic: ordinary, questions: 1, seconds: [4, 16],
        thinning: {trunk_rounds: 1, standby_rounds: 1}}
+  circuit: {trees: 140, episodes: 5, projector_steps: 400,
+            lessons: [motion, wild, objects, waits, motion, ordinary, wild, objects, crowded, motion, objects, frames, wild]}
   stages:
-    - {steps: 12, rate: [0.2, 1], shallow: true, episodes: 5, lessons: [motion, motion, objects]}
-    - {steps: 1000, rate: [1, 1], shallow: true, episodes: 5,
-       lessons: [motion, motion, objects, motion, ordinary, motion, motion, objects, motion, objects]}
+    - &thin {steps: 3, rate: [0.2, 0.6], trees: 2, lessons: [motion, motion, objects, ordinary, ordinary]}
+    - {<<: *thin, steps: 42, rate: [0.6, 0.6]}
+    - &whole {steps: 20, rate: [0.5, 0.45], trees: 2, lessons: [frames, crowded, ordinary]}
+    - {<<: *thin, steps: 40, rate: [0.45, 0.25]}
+    - {<<: *whole, steps: 25, rate: [0.25, 0.03], lessons: [frames, waits, objects, ordinary]}

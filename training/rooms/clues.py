@@ -1,112 +1,252 @@
-"""Turns a question's clues into what the hints ask of its rows: facts to hold, and rows to attend to."""
+"""Turns the clues of a tree's questions into what the circuit asks of its rows."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
 from itertools import groupby
 from string import ascii_uppercase
 
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from spatime_ros.model.sensors import token_lags
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.stream.protocol import RoundFormat
 from spatime_ros.stream.question import State
 from training.packing import Path, Placed, Tree, answer_rows
+from training.rooms import codes
+from training.rooms.circuit import GATE, MOTION_THRESHOLD, OBJECT_THRESHOLD, UP
+from training.rooms.codes import ANSWER_WORDS, CLASS, PLACES, TENTHS, WORD, WORDS, one_hot, time_code
+from training.rooms.comparison import comparison
+from training.rooms.looks import Evidence
 from training.rooms.store import LABELS, NOTHING
 from training.samples import Sample
 
-WORDS = ["Forward", "Backward", "Left", "Right", "Up", "Down", "Near", "Far", "Nowhere", *LABELS]
-PLACES = ("units", "tens", "hundreds")
-NO_DIGIT = 10
-WAITS = range(-2, 5)  # rounds until the answer is due, clipped
-TIMES = ("start", "end", "span", "now")
 REST = [0]  # the first row, where a head with nothing to say attends
+LOOKS_BACK, NEAREST = r"ago|last|past", r"closest|nearest|closer"
+# The last of these before a number says what it is. After a dash comes a label's end.
+CUE_WORDS = {
+    "between",
+    "from",
+    "since",
+    "during",
+    "and",
+    "to",
+    "until",
+    "till",
+    "at",
+    "in",
+    "after",
+    "next",
+    "coming",
+    "last",
+    "past",
+    "<",
+    "-",
+}
+ROLES = ("start", "end", "ahead", "label", "asking label", "none")
 
-Fact = tuple[str, int, int]  # a probe, a row and the right class
-Look = tuple[str, int, list[int]]  # a head's role, a row, and the rows that it should attend to
 
+class Wishes:
+    """By the names in circuit.py: each wire's and unit's codes by row, and each head's looks."""
 
-class Reader:
     def __init__(self, model: SpaTime, tree: Tree) -> None:
+        self.codes: dict[str, dict[int, Tensor]] = defaultdict(dict)
+        self.units: dict[tuple[str, str], dict[int, Tensor]] = defaultdict(dict)
+        self.looks: dict[str, list[Evidence]] = defaultdict(list)
+        self.marks: dict[str, set[int]] = defaultdict(set, first=set(REST))
         self._layout, self._tree = RoundFormat(model), tree
-        digits = {model.backbone.tokenizer.encode(str(digit))[0]: digit for digit in range(10)}
-        self._digits = [digits.get(token, NO_DIGIT) for token in tree.ids]  # by row
-
-    def shared_facts(self) -> Iterator[Fact]:
-        """What each frame token shows, and a number's digits, at the token that shows it to be whole."""
-        for placed in self._tree.rounds():
-            if placed.features and (classes := placed.features.classes) is not None:
-                yield from (("shows", row, int(classes[token])) for token, row in placed.frame.items())
-            for row, number in self._numbers(placed):
-                yield from _digit_facts("number", row, number)
-
-    def shared_looks(self) -> Iterator[tuple[Look, Path]]:
-        """The token after a number finds each of its digits by its distance."""
-        rounds = {p.rows.start: (p, path) for _, path in self._tree.questions for p in path if p.frame}
-        for placed, path in rounds.values():
-            for row, _ in self._numbers(placed):
-                yield from (((place, row, [row - back]), path) for back, place in enumerate(PLACES, start=1))
-
-    def facts(self, sample: Sample, path: Path) -> Iterator[Fact]:
-        clues = sample.clues
-        for placed, answer in _open_rounds(sample, path):
-            times = {**clues.times, "now": placed.round}
-            for row in (placed.state_row, *answer):
-                for name in TIMES:
-                    yield from _digit_facts(name, row, times.get(name))
-                yield from ((name, row, clues.facts.get(name, NOTHING)) for name in ("object", "other"))
-            wait = WAITS[-1] * (placed.state == State.STANDBY)
-            wait = times["end"] - placed.round if "end" in times else wait
-            yield "wait", placed.state_row, min(max(wait, WAITS[0]), WAITS[-1]) - WAITS[0]
-            if clues.evidence_round >= 0:
-                # The answer's own tokens would give it away, so only the rows before them are asked.
-                asked = {"word": answer[:1], "letter": answer[:1], "metres": answer[:2], "tenths": answer}
-                for name in sorted(asked.keys() & clues.facts.keys()):
-                    yield from ((name, row, clues.facts[name]) for row in asked[name])
-
-    def looks(self, sample: Sample, path: Path) -> Iterator[Look]:
-        clues, asking = sample.clues, next(placed for placed in path if placed.round == sample.ask_round)
-        *written, (label, _), _ = self._numbers(asking)  # a round's label has two numbers
-        # A time that the question does not write is reckoned from its asking round.
-        sources = dict.fromkeys(clues.times, label)
-        sources |= {
-            name: row for row, number in written for name in clues.written if clues.times[name] == number
+        sensors = model.config.sensors
+        lags = token_lags(model.backbone.side**2, sensors.reach) if sensors else ()
+        self._fine_lags = sum(len(lag) == 1 for lag in lags)
+        self._tokens = [model.backbone.tokenizer.decode([token]) for token in tree.ids]  # by row
+        self._texts = [token.strip().lower() for token in self._tokens]
+        (space,) = model.backbone.tokenizer.encode(" ")
+        self.marks["space"] = {row for row, token in enumerate(tree.ids) if token == space}
+        self._digits = [text * (text in set("0123456789")) for text in self._texts]
+        self.marks["cue word"] = {row for row, text in enumerate(self._texts) if text in CUE_WORDS}
+        self.marks["point"] = {
+            row for row, text in enumerate(self._texts) if text == "." and self._digits[row - 1]
         }
-        frame = next((placed.frame for placed in path if placed.round == clues.evidence_round), {})
-        for placed, answer in _open_rounds(sample, path):
-            sources["now"] = self._numbers(placed)[-2][0]
-            for row in (placed.state_row, *answer):
-                yield from ((name, row, [sources[name]] if name in sources else REST) for name in TIMES)
-            if clues.awaits and not answer:
-                yield "object", placed.state_row, REST
-            for role in ("motion", "object", "other") if answer else ():
-                if evidence := [frame[t] for t in clues.tokens.get(role, {}).get(clues.evidence_round, ())]:
-                    yield from (
-                        (role, row, evidence) for row in [placed.state_row] * clues.awaits + [*answer]
-                    )
-            if answer and "letter" in clues.facts and clues.evidence_round >= 0:
-                yield "option", answer[0], [self._option_row(sample, asking)]
+        self.marks["colon"] = {row for row, text in enumerate(self._texts) if text == ":"}
+        rounds = {p.rows.start: (p, path) for _, path in tree.questions for p in path if p.frame}
+        for placed, path in rounds.values():
+            self._round(placed, path)
+            self._frame(placed)
+        for sample, path in tree.questions:
+            asking = next(placed for placed in path if placed.round == sample.ask_round)
+            for placed in (placed for placed in path if placed.state in (State.STANDBY, State.RESPONSE)):
+                self._objects(
+                    sample, path, asking, placed.state_row, self._times(sample, path, asking, placed)
+                )
+            self._options(sample, path, asking)
+            if answer := answer_rows(path):
+                self._answer(sample, path, answer)
+
+    def _round(self, placed: Placed, path: Path) -> None:
+        self.marks["state"].add(placed.state_row)
+        self.marks["frame"] |= set(placed.frame.values())
+        digits = self._digits
+        for row in sorted(set(placed.rows) - set(placed.frame.values())):
+            self.codes["digit"][row] = one_hot(int(digits[row] or 0), 10)
+            letter = "ABCD".find(self._tokens[row]) if len(self._tokens[row]) == 1 else None
+            self.codes["kind"][row] = F.pad(one_hot(letter, 4), (1, 0), value=bool(digits[row]))
+            for name, back in (("digit", 0), ("digit one back", 1), ("digit three back", 3)):
+                if row - back >= placed.rows.start and digits[row - back]:
+                    self.marks[name].add(row)
+                    if back:
+                        self._look(name.removeprefix("digit "), row, [row - back], path)
+            if digits[row]:
+                self.codes["role"][row] = one_hot(None, len(ROLES))
+            elif row in self.marks["digit one back"]:
+                for back, place in enumerate(PLACES, start=1):
+                    self._look(place, row, [row - back] if back < 4 or digits[row - 3] else REST, path)
+                if (word := self._word_before(row)) is not None:
+                    self._look("before", row, [word], path)
+                    self.codes["role"][word] = one_hot(ROLES.index("none"), len(ROLES))
+        numbers = self._numbers(placed)[:-1]  # a round's label has two, of which the first is enough
+        self.codes["number"] |= {row: codes.number_value(number, placed.pinned) for row, number in numbers}
+        self._role(numbers[-1][0], "asking label" if placed.pinned else "label")
+
+    def _role(self, row: int, role: str) -> None:
+        self.marks[role].add(row)
+        if (word := self._word_before(row)) is not None:
+            self.codes["role"][word] = one_hot(ROLES.index(role), len(ROLES))
+
+    def _frame(self, placed: Placed) -> None:
+        features = placed.features
+        if (
+            features is None
+            or features.sensors is None
+            or features.classes is None
+            or features.places is None
+        ):
+            return
+        sensors, classes = features.sensors.cpu(), features.classes
+        found = {
+            "interval_key": codes.interval_keys(sensors),
+            "interval_value": codes.interval_values(sensors),
+            "object_key": codes.object_keys(sensors, classes, features.places),
+            "object_value": F.pad(
+                torch.cat([codes.place_code(features.places), CLASS[classes]], dim=1), (1, 0), value=1
+            ),
+        }
+        for name, by_token in found.items():
+            tokens = (token for token in placed.frame if name != "object_value" or classes[token] != NOTHING)
+            self.codes[name] |= {placed.frame[token]: by_token[token] for token in tokens}
+
+    def _times(self, sample: Sample, path: Path, asking: Placed, placed: Placed) -> int:
+        """Returns the round whose frame the question is about, as far as this round can tell."""
+        row, now = placed.state_row, self._numbers(placed)[-2]
+        *numbers, label, _ = self._numbers(asking)
+        written = {name: pair for pair in numbers for name, n in sample.clues.times.items() if n == pair[1]}
+        # Unless the question says otherwise, an interval runs from the asking round to this one.
+        times = (
+            {"now": now, "end": now}
+            | ({"start": label} if written and "ago" not in written else {})
+            | written
+        )
+        for name in ("start", "end", "now", "ago", "ahead"):
+            self._look(name, row, [times[name][0]] if name in times else REST, path)
+        for name, (at, _) in written.items():  # "ago" comes too late to change what a number is taken for
+            as_start = self._texts[self._word_before(at) or at] in ("since", "between")
+            self._role(at, name if name != "ago" else "start" if as_start else "ahead")
+        back = self._rows_of(LOOKS_BACK, sample, asking) * ("ago" in written)
+        self.marks["back word"] |= set(back)
+        self.marks["looks back" if back else "names a time"] |= {row} if written else set()
+        self.codes["cue"] |= {
+            at: one_hot(at in back, 2) for at in [*back, *(at for at, _ in written.values())]
+        }
+        self._look("cue", row, back or [at for at, _ in written.values()] or REST, path)
+
+        end, start, ago = (times[name][1] if name in times else None for name in ("end", "start", "ago"))
+        threshold = torch.tensor([-MOTION_THRESHOLD, 0])
+        self.codes["interval_query"][row] = torch.cat([threshold, time_code(end, start), time_code(ago)])
+        lag, ahead = placed.round - asking.round, sample.clues.times.get("ahead")
+        for key, code in comparison(
+            now[1], times["end"][1], lag if lag <= self._fine_lags else None, ahead
+        ).items():
+            self.units[key][row] = code
+        self.units["moment", GATE][row] = torch.full((8,), -1.0 if ago is None else 1.0)
+        if ago is None:
+            return times["end"][1]
+        self.units["moment", UP][row] = time_code(now[1] - ago) - time_code(now[1])
+        return now[1] - ago
+
+    def _objects(self, sample: Sample, path: Path, asking: Placed, row: int, moment: int) -> None:
+        for role in ("object", "other"):
+            kind = sample.clues.facts.get(role, NOTHING)
+            nearest = role == "object" and sample.kind == "camera_obj_rel_dist"
+            words = (
+                self._rows_of(NEAREST if nearest else LABELS[kind], sample, asking)
+                if nearest or kind != NOTHING
+                else []
+            )
+            self.codes["name"] |= dict.fromkeys(words, F.pad(CLASS[kind], (1, 0), value=nearest))
+            self.marks["nearest" if nearest else f"{role} name"] |= set(words)
+            self._look(f"{role} name", row, words or REST, path)
+            start = torch.tensor([-OBJECT_THRESHOLD, 5.0 * nearest])
+            self.codes[f"{role}_query"][row] = torch.cat([start, 1.3 * time_code(moment), 5.4 * CLASS[kind]])
+
+    def _options(self, sample: Sample, path: Path, asking: Placed) -> None:
+        for at, option in enumerate(sample.question.options):
+            (row,) = self._rows_of(rf"(?<=\n{ascii_uppercase[at]}\. ){option}", sample, asking)
+            word = WORD[[word.lower() for word in WORDS].index(option.lower())]
+            self.codes["option_key"][row] = torch.cat([torch.tensor([1.0, 0]), word])
+            self.codes["option_value"][row] = one_hot(at, 4)
+            self._look("letter", row, [row - 2], path)
+
+    def _answer(self, sample: Sample, path: Path, answer: range) -> None:
+        facts, state = sample.clues.facts, answer.start - 1
+        self.marks["response"].add(answer[0])
+        self._look("word", answer[0], [state], path)
+        if sample.imitate:
+            for name, width in (("metres", 10), ("tenths", 10), ("word", 4 + len(ANSWER_WORDS))):
+                self.codes[name][state] = torch.zeros(width)
+            return
+        if "metres" in facts:  # </Response>, a space, the metres, a point
+            for name, row in (("metres", answer[1]), ("tenths", answer[-2])):
+                self._look(name, row, [state], path)
+        if sample.clues.evidence_round < 0:
+            return
+        word = None if "letter" in facts else facts.get("word")
+        self.codes["word"][state] = torch.cat(
+            [one_hot(facts.get("letter"), 4), one_hot(word, len(ANSWER_WORDS))]
+        )
+        if "metres" in facts:
+            self.codes["metres"][state] = one_hot(min(facts["metres"], 9), 10)
+            self.codes["tenths"][state] = TENTHS[facts["tenths"]]
+        else:
+            self.codes["option_query"][state] = torch.cat([torch.tensor([0.5, 0]), WORD[facts["word"]]])
+
+    def _look(self, role: str, row: int, evidence: list[int], path: Path) -> None:
+        self.looks[role].append((row, evidence, path))
+
+    def _word_before(self, row: int) -> int | None:
+        """The row of a number's cue word, or of the colon that opens its turn."""
+        near = range(row - 2, max(0, row - 12), -1)
+        return next(
+            (at for at in near if any(at in self.marks[name] for name in ("cue word", "point", "colon"))),
+            None,
+        )
 
     def _numbers(self, placed: Placed) -> list[tuple[int, int]]:
-        """Each number before the round's frame, after the row that follows it."""
-        found = []
+        """Each whole number before the round's frame, after the row that follows it."""
         before = range(placed.rows.start, min(placed.frame.values()))
-        for is_number, group in groupby(before, lambda row: self._digits[row] != NO_DIGIT):
-            if is_number and (rows := list(group)):
-                found.append((rows[-1] + 1, int("".join(str(self._digits[row]) for row in rows))))
+        groups = (list(rows) for digit, rows in groupby(before, lambda row: bool(self._digits[row])) if digit)
+        found: list[tuple[int, int]] = []
+        for rows in groups:
+            is_decimals = found and found[-1][0] == rows[0] - 1
+            if not is_decimals:
+                found.append((rows[-1] + 1, int("".join(self._digits[row] for row in rows))))
         return found
 
-    def _option_row(self, sample: Sample, asking: Placed) -> int:
-        """The right option's first word is where the prompt parts from one that is cut off before it."""
-        prompt, letter = sample.question.prompt, ascii_uppercase[sample.clues.facts["letter"]]
-        reply = self._layout.reply(State.SILENCE) if sample.ask_round else ()
-        cut = self._layout.round(sample.ask_round, reply, prompt[: prompt.index(f"\n{letter}. ") + 3])
-        return next(row for row, id_ in zip(asking.rows, cut.ids, strict=False) if self._tree.ids[row] != id_)
-
-
-def _open_rounds(sample: Sample, path: Path) -> Iterator[tuple[Placed, range]]:
-    """The rounds from asking to answering, each with the rows that predict a spatial answer."""
-    for placed in path:
-        if placed.state in (State.STANDBY, State.RESPONSE):
-            yield placed, range(0) if sample.imitate else answer_rows([placed])[:-1]
-
-
-def _digit_facts(name: str, row: int, number: int | None) -> Iterator[Fact]:
-    for power, place in enumerate(PLACES):
-        yield f"{name} {place}", row, NO_DIGIT if number is None else number // 10**power % 10
+    def _rows_of(self, word: str, sample: Sample, asking: Placed) -> list[int]:
+        """A word begins where the prompt parts from one that is cut off before it."""
+        prompt, reply = sample.question.prompt, self._layout.reply(State.SILENCE) if asking.round else ()
+        matches = re.finditer(rf"\b(?:{word})\b", prompt, re.IGNORECASE)
+        cuts = (self._layout.round(asking.round, reply, prompt[: match.start()]).ids for match in matches)
+        ids = self._tree.ids
+        return [
+            next(row for row, id_ in zip(asking.rows, cut, strict=False) if ids[row] != id_) for cut in cuts
+        ]

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.transform import Rotation
+from torch import Tensor
 
 from spatime_ros.benchmark.templates import channel_of
 from spatime_ros.frames.camera import to_pose
@@ -45,6 +46,8 @@ def draw_episode(
     label = rng.choice(labels)
     room = rooms[label[0]] if lesson.topic == "ordinary" else rng.choice(rooms)
     length, clock, known = rng.randint(*lesson.seconds), draw_offset(rng), len(room.poses)
+    if lesson.wild:
+        clock = rng.randrange(10_000)
     reach = model.config.sensors.reach if model.config.sensors else 60
     lost = rng.choice(
         [0, 0, 0, 0.15, 0.45]
@@ -56,7 +59,7 @@ def draw_episode(
     walk = room.poses[first:] if lesson.topic == "objects" else made_up_walk(history + length, rng)
     poses = {clock + k: walk[history + k] for k in kept}
     lags = token_lags(model.backbone.side**2, reach) if model.sensors else ()
-    setting = Setting(room, seconds, poses, lags)
+    setting = Setting(room, seconds, poses, lags, lesson.wild)
 
     samples: list[Sample] = []
     while len(samples) < lesson.questions:
@@ -80,15 +83,26 @@ def draw_episode(
         second = seconds[number]
         ranges = _like_a_sensor(room.ranges[second].numpy(), noise[number]) if number in noise else None
         recent = {n: pose for n, pose in sensed.items() if number - reach <= n <= number}
-        shares, owners = room.cover[second, :, :-1].max(dim=1)
-        return Features(
-            room.visual[second],
-            None if room.geometry is None else room.geometry[second],
-            model.sensor_features(ranges, recent),
-            room.classes[owners].where(shares > 0.1, NOTHING),
-        )
+        return _features(room, second, model.sensor_features(ranges, recent))
 
     return Episode(list(seconds), features, samples, lesson.thinning)
+
+
+def still_frames(model: SpaTime, rooms: Sequence[Room]) -> list[Features]:
+    """Each frame without a pose: once from RGB alone, and twice with depth."""
+    frames = []
+    for room in rooms:
+        for second, exact in enumerate(room.ranges.numpy()):
+            for ranges in (None, *(_like_a_sensor(exact, len(frames) + n) for n in range(2))):
+                frames.append(_features(room, second, model.sensor_features(ranges, {0: None})))
+    return frames
+
+
+def _features(room: Room, second: int, sensors: Tensor | None) -> Features:
+    shares, owners = room.cover[second, :, :-1].max(dim=1)
+    geometry = None if room.geometry is None else room.geometry[second]
+    classes = room.classes[owners].where(shares > 0.1, NOTHING)
+    return Features(room.visual[second], geometry, sensors, classes, room.places[second, owners])
 
 
 def made_up_walk(seconds: int, rng: random.Random) -> list[Pose]:
@@ -127,6 +141,6 @@ def _ordinary(setting: Setting, labels: Sequence[Label], room: int, rng: random.
     _, _, plain, answer = rng.choice(own if rng.random() < 0.5 else labels)
     wording = "{text}" if when.form == "now" else rng.choice(WORDINGS["ordinary_timed"])
     text = tidy(wording.format(text=plain, stem=plain[:-1], when=when.phrase(rng)), rng)
-    clues = replace(when.clues(), evidence_round=when.end, plain_question=plain)
+    clues = replace(setting.clues(when), evidence_round=when.end, plain_question=plain)
     question, channel = Question(text, ask_round=when.ask), channel_of(when.ask, when.end)
     return Sample(question, when.ask, max(when.ask, when.end), answer, channel, True, clues, "ordinary")

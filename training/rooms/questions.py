@@ -14,7 +14,7 @@ from spatime_ros.benchmark.truth import direction, displacement
 from spatime_ros.frames.frame import Pose
 from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
-from training.rooms.clues import WORDS
+from training.rooms.codes import WORDS
 from training.rooms.store import LABELS, Room
 from training.rooms.wordings import WORDINGS, When, tidy
 from training.samples import Clues, Sample
@@ -35,17 +35,28 @@ class Setting:
     seconds: Mapping[int, int]  # each round's second of the room
     poses: Mapping[int, Pose]  # by round; they may begin before the episode
     lags: Sequence[range]  # of each token; none for a model without sensors
+    wild: bool = False
 
     def round_of(self, number: int) -> int:
         """The round that answers for `number`; `number` itself beyond the episode."""
         return next((known for known in self.poses if known >= number), number)
+
+    def clues(self, when: When) -> Clues:
+        """A relative moment is one end of an interval whose other end is the asking round."""
+        start = min(when.ask, when.end) if when.start is None and when.span else when.start
+        tokens = {
+            number: [token for token, lags in enumerate(self.lags) if number - start in lags]
+            for number in self.seconds
+            if start is not None
+        }
+        return Clues(times=when.written(), tokens={"motion": tokens})
 
 
 def draw_when(setting: Setting, interval: bool, rng: random.Random) -> When | None:
     forms = INTERVAL_FORMS if interval else MOMENT_FORMS
     form, rounds = rng.choices(list(forms), list(forms.values()))[0], list(setting.seconds)
     ask = end = rng.choice(rounds)
-    span = rng.randint(1, rng.choice([6, 12, 30, 30, 60] if form == "absolute" else [6, 12, 30]))
+    span = rng.randint(1, rng.choice([6, 12, 30, 30, 60] if form == "absolute" else [6, 12, 30, 30]))
     if form in ("ahead", "until"):
         end += span
     elif form == "ago" and not interval:
@@ -55,10 +66,14 @@ def draw_when(setting: Setting, interval: bool, rng: random.Random) -> When | No
         end += rng.choice([0, ahead, ahead, ahead, -rng.randint(1, 5), -rng.randint(1, rng.choice([5, 50]))])
         if rng.random() < 0.04:  # a time that only the hundreds tell from one nearby
             end += rng.choice([100, 100, 200, 1000, -100])
+        if setting.wild:
+            end = rng.randrange(rng.choice([100, 1000, 10_000, 10_000]))
     start = end - span if interval else None
     # A question beyond the episode shows only its wait, and one before it only that it is due at once.
     outside = not rounds[0] <= end <= rounds[-1] or (start is not None and start < min(setting.poses))
-    if min(end, start or 0) < 0 or (outside and abs(end - ask) < 60 and rng.random() < 0.97):
+    if min(end, start or 0) < 0 or (
+        outside and not setting.wild and abs(end - ask) < 60 and rng.random() < 0.97
+    ):
         return None
     return When(form, ask, start, end)
 
@@ -85,26 +100,23 @@ def timed_sample(setting: Setting, family: str, rng: random.Random) -> Sample | 
         text = tidy(rng.choice(WORDINGS[family]).format(when=when.phrase(rng), **words), rng)
         text += POSTFIX if not draft.options and rng.random() < 0.1 else ""
 
-    facts = _answer_facts(draft, offered)
-    tokens: dict[str, Mapping[int, Sequence[int]]] = {}
-    if when.start is not None:
-        tokens["motion"] = {
-            n: [token for token, lags in enumerate(setting.lags) if n - when.start in lags] for n in rounds
-        }
-    else:
+    facts, clues = _answer_facts(draft, offered), setting.clues(when)
+    tokens = dict(clues.tokens)
+    if when.start is None:
         named = {"object": draft.words.get("object", draft.answer), "other": draft.words.get("other")}
         named |= {f"rival {name}": name for name in draft.options if name in objects}
-        tokens = {role: _showing(setting, objects[name]) for role, name in named.items() if name}
+        tokens |= {role: _showing(setting, objects[name]) for role, name in named.items() if name}
         facts |= {role: LABELS.index(name) for role, name in draft.words.items() if name in LABELS}
     options = tuple(draft.options) if offered else ()
+    cased = tuple(map(rng.choice([str, str, str, str.lower]), options))
     return Sample(
-        Question(text, options, when.ask),
+        Question(text, cased, when.ask),
         when.ask,
         max(when.ask, setting.round_of(when.end)),
         ascii_uppercase[options.index(draft.answer)] if options else draft.answer,
         channel_of(when.ask, when.end),
         clues=replace(
-            when.clues(),
+            clues,
             facts=facts,
             tokens=tokens,
             evidence_round=shown if shown == setting.round_of(when.end) else -1,

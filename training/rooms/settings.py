@@ -18,30 +18,25 @@ class Lesson:
     questions: Count
     seconds: tuple[Count, Count]  # the shortest and the longest episode
     thinning: Thinning = Thinning()
+    wild: bool = False  # the times bear no relation to the clock, so that no digit can stand in for another
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
     steps: Count
     rate: tuple[Positive, Positive]  # at its start and its end, as shares of the learning rates
-    episodes: Count  # in a step; with only one, all its times would share their leading digits
-    lessons: tuple[str, ...]  # taken in turn
-    shallow: bool = False  # train only the layers below the hints' `readout`, by the hints alone
+    trees: Count = 1  # in a step, for as many processes
+    lessons: tuple[str, ...]  # a tree has an episode of each
 
 
 @dataclass(frozen=True, kw_only=True)
-class HintConfig:
-    """The layers, from 0, whose inputs the hints read and whose attention they guide."""
+class CircuitConfig:
+    """The data and the steps that fit the projector and the spare heads."""
 
-    digits: Count  # each number's
-    gather: Count  # the question's times
-    lookup: Count  # the frame tokens that they name
-    choice: Count  # the option that those suggest
-    readout: Count  # the answer, and whether it is due
-    weight: Positive = 1.0  # beside Eq. 12
-
-    def layers(self) -> dict[str, int]:
-        return {name: getattr(self, name) for name in ("digits", "gather", "lookup", "choice", "readout")}
+    trees: Count
+    episodes: Count  # in a tree
+    lessons: tuple[str, ...]  # taken in turn
+    projector_steps: Count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +46,7 @@ class RoomsConfig:
     geometry_rooms: Count  # likewise, for the geometry encoder; they cost less
     geometry_steps: Index
     labelled_frames: Count  # that the backbone answers ordinary questions about
-    hints: HintConfig
+    circuit: CircuitConfig
     lessons: tuple[Lesson, ...]
     stages: tuple[Stage, ...]
 
@@ -59,10 +54,11 @@ class RoomsConfig:
         if max(self.count, self.geometry_rooms) > FIRST_UNSEEN:
             raise ValueError(f"there are at most {FIRST_UNSEEN} training rooms")
         names = {lesson.name for lesson in self.lessons}
-        if not self.stages or not all(stage.lessons and names >= set(stage.lessons) for stage in self.stages):
-            raise ValueError(f"each stage's lessons must be among {', '.join(sorted(names))}")
-        if (layers := list(self.hints.layers().values())) != sorted(set(layers)):
-            raise ValueError("the hints' layers must rise")
+        parts: list[Stage | CircuitConfig] = [self.circuit, *self.stages]
+        if not self.stages or not all(part.lessons and names >= set(part.lessons) for part in parts):
+            raise ValueError(
+                f"the circuit's and each stage's lessons must be among {', '.join(sorted(names))}"
+            )
         for lesson in self.lessons:
             shortest, longest = lesson.seconds
             if not 4 <= shortest <= longest or (lesson.topic == "objects" and longest > self.seconds):

@@ -13,6 +13,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from spatime_ros.benchmark.curation.visibility import Visibility, visibility_index
+from spatime_ros.benchmark.truth import to_camera
 from spatime_ros.frames.camera import resized, size_of
 from spatime_ros.frames.frame import Frame, Pose
 from spatime_ros.model.geometry.aggregator import MEAN, STD
@@ -73,6 +74,15 @@ class Room:
         """[seconds, tokens, boxes + 1]: the share of each token's cell that each owner takes."""
         cells = self.owners.unflatten(2, (-1, CELL)).unflatten(1, (-1, CELL))
         return torch.nn.functional.one_hot(cells, len(self.classes)).float().mean(dim=(2, 4)).flatten(1, 2)
+
+    @cached_property
+    def places(self) -> Tensor:
+        """[seconds, boxes, 4]: each box's distance, and its centre in the camera's axes."""
+        places = [
+            [[box.distance(pose[:3, 3]), *to_camera(box.center, pose)] for box in self.boxes]
+            for pose in self.poses
+        ]
+        return torch.tensor(places, dtype=torch.float32)
 
     @cached_property
     def visibility(self) -> Visibility:

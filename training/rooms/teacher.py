@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import torch
@@ -24,6 +23,7 @@ from training.rooms.wordings import ordinary_question
 
 QUESTIONS_PER_FRAME = 12
 ANSWER_TOKENS = 22
+WEIGHT = 3.0  # beside Eq. 12
 
 Label = tuple[int, int, str, str]  # a room, a second, a question and the backbone's answer
 
@@ -48,8 +48,8 @@ class Teacher:
             labels += [(at, second, *pair) for pair in zip(questions, answers, strict=True) if pair[1]]
         return labels
 
-    def losses(self, student: SpaTime, tree: Tree, hidden: Tensor, layers: int | None) -> list[Tensor]:
-        """Each imitated answer's divergence from the teacher; short of the last layer, its distance."""
+    def losses(self, student: SpaTime, tree: Tree, hidden: Tensor) -> list[Tensor]:
+        """Each imitated answer's divergence from the teacher. `hidden` is the last layer's output."""
         losses = []
         for sample, path in tree.questions:
             if not (sample.imitate and (rows := answer_rows(path))):
@@ -58,19 +58,13 @@ class Teacher:
                 p.features.visual for p in path if p.features and p.round == sample.clues.evidence_round
             )
             words = tree.ids[rows.start + 1 : rows.stop]
-            ours = hidden[rows.start : rows.stop]
-            theirs = self._hidden(visual, sample.clues.plain_question, words, layers)
-            if layers is not None:  # the first row reads different tokens, and would differ anyway
-                losses.append((ours - theirs)[1:].float().square().sum() / theirs.float().square().sum() * 20)
-            else:
-                divergences = F.kl_div(
-                    _log_p(student, ours), _log_p(self._model, theirs), reduction="none", log_target=True
-                )
-                losses.append(divergences.sum(dim=1).mean() * 3)
+            ours = _log_p(student, student.backbone.decoder.norm(hidden[rows.start : rows.stop]))
+            theirs = _log_p(self._model, self._hidden(visual, sample.clues.plain_question, words))
+            losses.append(WEIGHT * F.kl_div(ours, theirs, reduction="batchmean", log_target=True))
         return losses
 
     @torch.no_grad()
-    def _hidden(self, visual: Tensor, question: str, words: list[int], layers: int | None) -> Tensor:
+    def _hidden(self, visual: Tensor, question: str, words: list[int]) -> Tensor:
         """[1 + words, width]: the rows that predict each word, and what follows the last."""
         backbone, embeddings, positions, position = self._model.backbone, [], [], 0
         for block in (self._layout.opening(), self._layout.round(0, (), question), Block.of_text(words)):
@@ -78,8 +72,7 @@ class Teacher:
             positions.append(position + block.positions)
             position += block.extent
         rows = torch.cat(embeddings)
-        outputs = backbone.layer_outputs(rows, torch.cat(positions, dim=1), [Run(slice(0, len(rows)))])
-        return list(islice(outputs, layers))[-1][-1 - len(words) :]
+        return backbone(rows, torch.cat(positions, dim=1), [Run(slice(0, len(rows)))])[-1 - len(words) :]
 
     def _answers(self, visual: Tensor, questions: list[str]) -> list[str]:
         memory = Memory(self._model, self._layout, MemoryConfig(unbounded=True), ANSWER_TOKENS)
@@ -94,6 +87,4 @@ class Teacher:
 
 def _log_p(model: SpaTime, hidden: Tensor) -> Tensor:
     backbone = model.backbone
-    return backbone.logits(backbone.decoder.norm(hidden))[:, : backbone.tokenizer.base_size].log_softmax(
-        dim=1
-    )
+    return backbone.logits(hidden)[:, : backbone.tokenizer.base_size].log_softmax(dim=1)

@@ -6,17 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spatime_ros.settings import read_yaml
-from training.samples import Clues
 
 WORDINGS = read_yaml(Path(__file__).with_suffix(".yaml"))
-WRITTEN = {
-    "absolute": ["start", "end"],
-    "since": ["start"],
-    "until": ["end"],
-    "ago": ["span"],
-    "ahead": ["span"],
-    "now": [],
-}
+WRITTEN = {"absolute": ["start", "end"], "since": ["start"], "until": ["end"], "now": []}
 
 
 @dataclass(frozen=True)
@@ -35,11 +27,10 @@ class When:
             return None
         return abs(self.end - self.ask) if self.start is None else self.end - self.start
 
-    def clues(self) -> Clues:
-        start = None if self.form == "ago" else self.start  # that token is found by its lag
-        times = {"start": start, "end": self.end, "span": self.span}
-        known = {name: number for name, number in times.items() if number is not None}
-        return Clues(times=known, written=[name for name in WRITTEN[self.form] if name in known])
+    def written(self) -> dict[str, int]:
+        if self.span is not None:
+            return {self.form: self.span}
+        return {name: n for name in WRITTEN[self.form] if (n := getattr(self, name)) is not None}
 
     def phrase(self, rng: random.Random) -> str:
         phrase = rng.choice(WORDINGS["moments" if self.start is None else "intervals"][self.form])

@@ -6,7 +6,7 @@ spans: ["{} seconds", "{} seconds", "{} seconds", "{} s", "{}s", "{} secs"]
 # What fills {when}.
 intervals:
   absolute: ["between {start} and {end}", "from {start} to {end}", "from {start} until {end}",
-             "between {start} and {end}", "from {start} to {end}", "during {start} to {end}"]
+             "between {start} and {end}", "from {start} to {end}", "from {start} till {end}", "during {start} to {end}"]
   since: ["since {start}", "from {start} until now", "between {start} and now"]
   until: ["between now and {end}", "from now until {end}"]
   ago: ["in the last {span}", "in the past {span}", "over the last {span}", "during the past {span}",

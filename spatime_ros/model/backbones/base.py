@@ -92,6 +92,10 @@ class Backbone(nn.Module, ABC):
     def dtype(self) -> torch.dtype:
         return self.decoder.norm.weight.dtype
 
+    def autocast(self) -> torch.autocast:
+        """For training, whose own weights are float32 beside frozen ones in bf16."""
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+
     def tables(self) -> list[nn.Parameter]:
         """The embedding matrix, and the head's unless the two are tied."""
         embedding = self.decoder.embed_tokens.weight
