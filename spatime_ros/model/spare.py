@@ -32,7 +32,7 @@ class Widened(nn.Module):
     def merged(self) -> nn.Linear:
         base, spare = self.base, self.spare
         weight = torch.cat([base.weight, spare.weight.to(base.weight)], dim=int(self.inputs))
-        linear = nn.Linear(*weight.T.shape, device="meta")
+        linear = nn.Linear(weight.shape[1], len(weight), device="meta")
         linear.weight, linear.bias = nn.Parameter(weight), base.bias
         if not self.inputs:
             own = weight.new_zeros(base.out_features) if base.bias is None else base.bias

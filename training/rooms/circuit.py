@@ -30,7 +30,7 @@ class Head(NamedTuple):
     """It copies `channels` of its layer's value to directions of their own in the residual stream."""
 
     layer: int
-    index: int  # of the three that share a key and a value
+    number: int  # of the three that share a key and a value
     channels: range
     amplitude: float = 15.0
     tokens: tuple[str, ...] = ()  # or else to the directions that make these likelier

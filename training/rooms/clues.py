@@ -1,8 +1,6 @@
 """Turns the clues of a tree's questions into what the circuit asks of its rows."""
 
-import re
 from collections import defaultdict
-from itertools import groupby
 from string import ascii_uppercase
 
 import torch
@@ -11,7 +9,6 @@ from torch import Tensor
 
 from spatime_ros.model.sensors import token_lags
 from spatime_ros.model.spatime import SpaTime
-from spatime_ros.stream.protocol import RoundFormat
 from spatime_ros.stream.question import State
 from training.packing import Path, Placed, Tree, answer_rows
 from training.rooms import codes
@@ -20,30 +17,11 @@ from training.rooms.codes import ANSWER_WORDS, CLASS, PLACES, TENTHS, WORD, WORD
 from training.rooms.comparison import comparison
 from training.rooms.looks import Evidence
 from training.rooms.store import LABELS, NOTHING
+from training.rooms.text import Text
 from training.samples import Sample
 
 REST = [0]  # the first row, where a head with nothing to say attends
 LOOKS_BACK, NEAREST = r"ago|last|past", r"closest|nearest|closer"
-# The last of these before a number says what it is. After a dash comes a label's end.
-CUE_WORDS = {
-    "between",
-    "from",
-    "since",
-    "during",
-    "and",
-    "to",
-    "until",
-    "till",
-    "at",
-    "in",
-    "after",
-    "next",
-    "coming",
-    "last",
-    "past",
-    "<",
-    "-",
-}
 ROLES = ("start", "end", "ahead", "label", "asking label", "none")
 
 
@@ -54,21 +32,11 @@ class Wishes:
         self.codes: dict[str, dict[int, Tensor]] = defaultdict(dict)
         self.units: dict[tuple[str, str], dict[int, Tensor]] = defaultdict(dict)
         self.looks: dict[str, list[Evidence]] = defaultdict(list)
-        self.marks: dict[str, set[int]] = defaultdict(set, first=set(REST))
-        self._layout, self._tree = RoundFormat(model), tree
+        self._text = Text(model, tree)
+        self.marks: dict[str, set[int]] = defaultdict(set, self._text.marks, first=set(REST))
         sensors = model.config.sensors
         lags = token_lags(model.backbone.side**2, sensors.reach) if sensors else ()
         self._fine_lags = sum(len(lag) == 1 for lag in lags)
-        self._tokens = [model.backbone.tokenizer.decode([token]) for token in tree.ids]  # by row
-        self._texts = [token.strip().lower() for token in self._tokens]
-        (space,) = model.backbone.tokenizer.encode(" ")
-        self.marks["space"] = {row for row, token in enumerate(tree.ids) if token == space}
-        self._digits = [text * (text in set("0123456789")) for text in self._texts]
-        self.marks["cue word"] = {row for row, text in enumerate(self._texts) if text in CUE_WORDS}
-        self.marks["point"] = {
-            row for row, text in enumerate(self._texts) if text == "." and self._digits[row - 1]
-        }
-        self.marks["colon"] = {row for row, text in enumerate(self._texts) if text == ":"}
         rounds = {p.rows.start: (p, path) for _, path in tree.questions for p in path if p.frame}
         for placed, path in rounds.values():
             self._round(placed, path)
@@ -86,10 +54,10 @@ class Wishes:
     def _round(self, placed: Placed, path: Path) -> None:
         self.marks["state"].add(placed.state_row)
         self.marks["frame"] |= set(placed.frame.values())
-        digits = self._digits
+        digits = self._text.digits
         for row in sorted(set(placed.rows) - set(placed.frame.values())):
             self.codes["digit"][row] = one_hot(int(digits[row] or 0), 10)
-            letter = "ABCD".find(self._tokens[row]) if len(self._tokens[row]) == 1 else None
+            letter = "ABCD".find(self._text.tokens[row]) if len(self._text.tokens[row]) == 1 else None
             self.codes["kind"][row] = F.pad(one_hot(letter, 4), (1, 0), value=bool(digits[row]))
             for name, back in (("digit", 0), ("digit one back", 1), ("digit three back", 3)):
                 if row - back >= placed.rows.start and digits[row - back]:
@@ -101,16 +69,16 @@ class Wishes:
             elif row in self.marks["digit one back"]:
                 for back, place in enumerate(PLACES, start=1):
                     self._look(place, row, [row - back] if back < 4 or digits[row - 3] else REST, path)
-                if (word := self._word_before(row)) is not None:
+                if (word := self._text.word_before(row)) is not None:
                     self._look("before", row, [word], path)
                     self.codes["role"][word] = one_hot(ROLES.index("none"), len(ROLES))
-        numbers = self._numbers(placed)[:-1]  # a round's label has two, of which the first is enough
+        numbers = self._text.numbers(placed)[:-1]  # a round's label has two, of which the first is enough
         self.codes["number"] |= {row: codes.number_value(number, placed.pinned) for row, number in numbers}
         self._role(numbers[-1][0], "asking label" if placed.pinned else "label")
 
     def _role(self, row: int, role: str) -> None:
         self.marks[role].add(row)
-        if (word := self._word_before(row)) is not None:
+        if (word := self._text.word_before(row)) is not None:
             self.codes["role"][word] = one_hot(ROLES.index(role), len(ROLES))
 
     def _frame(self, placed: Placed) -> None:
@@ -137,8 +105,8 @@ class Wishes:
 
     def _times(self, sample: Sample, path: Path, asking: Placed, placed: Placed) -> int:
         """Returns the round whose frame the question is about, as far as this round can tell."""
-        row, now = placed.state_row, self._numbers(placed)[-2]
-        *numbers, label, _ = self._numbers(asking)
+        row, now = placed.state_row, self._text.numbers(placed)[-2]
+        *numbers, label, _ = self._text.numbers(asking)
         written = {name: pair for pair in numbers for name, n in sample.clues.times.items() if n == pair[1]}
         # Unless the question says otherwise, an interval runs from the asking round to this one.
         times = (
@@ -149,9 +117,9 @@ class Wishes:
         for name in ("start", "end", "now", "ago", "ahead"):
             self._look(name, row, [times[name][0]] if name in times else REST, path)
         for name, (at, _) in written.items():  # "ago" comes too late to change what a number is taken for
-            as_start = self._texts[self._word_before(at) or at] in ("since", "between")
+            as_start = self._text.tokens[self._text.word_before(at) or at].lower() in ("since", "between")
             self._role(at, name if name != "ago" else "start" if as_start else "ahead")
-        back = self._rows_of(LOOKS_BACK, sample, asking) * ("ago" in written)
+        back = self._text.rows_of(LOOKS_BACK, sample, asking) * ("ago" in written)
         self.marks["back word"] |= set(back)
         self.marks["looks back" if back else "names a time"] |= {row} if written else set()
         self.codes["cue"] |= {
@@ -178,7 +146,7 @@ class Wishes:
             kind = sample.clues.facts.get(role, NOTHING)
             nearest = role == "object" and sample.kind == "camera_obj_rel_dist"
             words = (
-                self._rows_of(NEAREST if nearest else LABELS[kind], sample, asking)
+                self._text.rows_of(NEAREST if nearest else LABELS[kind], sample, asking)
                 if nearest or kind != NOTHING
                 else []
             )
@@ -190,7 +158,7 @@ class Wishes:
 
     def _options(self, sample: Sample, path: Path, asking: Placed) -> None:
         for at, option in enumerate(sample.question.options):
-            (row,) = self._rows_of(rf"(?<=\n{ascii_uppercase[at]}\. ){option}", sample, asking)
+            (row,) = self._text.rows_of(rf"(?<=\n{ascii_uppercase[at]}\. ){option}", sample, asking)
             word = WORD[[word.lower() for word in WORDS].index(option.lower())]
             self.codes["option_key"][row] = torch.cat([torch.tensor([1.0, 0]), word])
             self.codes["option_value"][row] = one_hot(at, 4)
@@ -221,32 +189,3 @@ class Wishes:
 
     def _look(self, role: str, row: int, evidence: list[int], path: Path) -> None:
         self.looks[role].append((row, evidence, path))
-
-    def _word_before(self, row: int) -> int | None:
-        """The row of a number's cue word, or of the colon that opens its turn."""
-        near = range(row - 2, max(0, row - 12), -1)
-        return next(
-            (at for at in near if any(at in self.marks[name] for name in ("cue word", "point", "colon"))),
-            None,
-        )
-
-    def _numbers(self, placed: Placed) -> list[tuple[int, int]]:
-        """Each whole number before the round's frame, after the row that follows it."""
-        before = range(placed.rows.start, min(placed.frame.values()))
-        groups = (list(rows) for digit, rows in groupby(before, lambda row: bool(self._digits[row])) if digit)
-        found: list[tuple[int, int]] = []
-        for rows in groups:
-            is_decimals = found and found[-1][0] == rows[0] - 1
-            if not is_decimals:
-                found.append((rows[-1] + 1, int("".join(self._digits[row] for row in rows))))
-        return found
-
-    def _rows_of(self, word: str, sample: Sample, asking: Placed) -> list[int]:
-        """A word begins where the prompt parts from one that is cut off before it."""
-        prompt, reply = sample.question.prompt, self._layout.reply(State.SILENCE) if asking.round else ()
-        matches = re.finditer(rf"\b(?:{word})\b", prompt, re.IGNORECASE)
-        cuts = (self._layout.round(asking.round, reply, prompt[: match.start()]).ids for match in matches)
-        ids = self._tree.ids
-        return [
-            next(row for row, id_ in zip(asking.rows, cut, strict=False) if ids[row] != id_) for cut in cuts
-        ]

@@ -90,7 +90,7 @@ def draw_episode(
 
 def still_frames(model: SpaTime, rooms: Sequence[Room]) -> list[Features]:
     """Each frame without a pose: once from RGB alone, and twice with depth."""
-    frames = []
+    frames: list[Features] = []
     for room in rooms:
         for second, exact in enumerate(room.ranges.numpy()):
             for ranges in (None, *(_like_a_sensor(exact, len(frames) + n) for n in range(2))):

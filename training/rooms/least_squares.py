@@ -87,13 +87,14 @@ class Regression:
 
         The few others that look like them ("next" like "last") would hardly count, so they join the code.
         """
-        codes, fit = [dict.fromkeys(own, torch.ones(1)) for own in rows], None
-        for _ in range(1 if first else PASSES):
-            for x, own in zip(self.inputs, codes, strict=True) if fit else ():
+        codes, wish = [dict.fromkeys(own, torch.ones(1)) for own in rows], Wish(0.001, 3.0, rest=(first,))
+        for _ in range(0 if first else PASSES - 1):
+            if (fit := self.solve(codes, wish)) is None:
+                return None
+            for x, own in zip(self.inputs, codes, strict=True):
                 mistaken = ((x @ fit[0][0]).abs() > DOUBT).nonzero()[:, 0].tolist()
                 own |= dict.fromkeys(set(mistaken) - own.keys(), torch.zeros(1))
-            fit = self.solve(codes, Wish(0.001, 3.0, rest=(first,)))
-        return fit
+        return self.solve(codes, wish)
 
 
 def _close(codes: dict[int, Tensor], found: Tensor, most: float) -> dict[int, Tensor]:

@@ -39,7 +39,7 @@ def fit_projector(projector: Projector, frames: Sequence[Features], steps: int) 
         if projector.sensors is not None:
             projector.sensors.weight[:units] = (codes[:-1] - codes[-1]).T[:units] * SLOPE / SENSOR_GAIN
         projector.fc2.weight[:, :units] = quiet[:, :units] * AMPLITUDE / SLOPE / projector.gain
-        projector.fc2.bias -= LIFT * projector.fc2.weight[:, :units].sum(dim=1)
+        projector.fc2.bias.sub_(LIFT * projector.fc2.weight[:, :units].sum(dim=1))
     rest = quiet[:, units + places.shape[1] :]
     mixing = torch.randn(2 * rest.shape[1:], generator=torch.Generator().manual_seed(0))
     return rest @ torch.linalg.qr(mixing).Q.to(rest)

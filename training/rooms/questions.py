@@ -108,7 +108,7 @@ def timed_sample(setting: Setting, family: str, rng: random.Random) -> Sample | 
         tokens |= {role: _showing(setting, objects[name]) for role, name in named.items() if name}
         facts |= {role: LABELS.index(name) for role, name in draft.words.items() if name in LABELS}
     options = tuple(draft.options) if offered else ()
-    cased = tuple(map(rng.choice([str, str, str, str.lower]), options))
+    cased = tuple(map(str.lower, options)) if rng.randrange(4) == 3 else options
     return Sample(
         Question(text, cased, when.ask),
         when.ask,

@@ -91,7 +91,7 @@ class Solver:
                 first = wire.first * (dim if wire.projection == QUERY else 1)
                 _set(_spare(block, wire.projection), first + channels, wire.amplitude * fit[0])
         output = _spare(block, OUTPUT).weight
-        if looks := {head.index: LOOKS[role] for role, head in heads.items() if role in LOOKS}:
+        if looks := {head.number: LOOKS[role] for role, head in heads.items() if role in LOOKS}:
             regression = Regression(block.input_layernorm, hidden, [()] * len(hidden))
             marks = self._marks(number, marks_of(list(looks.values())), regression)
             queries, key = weights(looks, marks, self._backbone.rope, dim)
@@ -100,7 +100,7 @@ class Solver:
                 _set(_spare(block, QUERY), index * dim + torch.arange(dim), query)
             for role in (role for role in heads if role in LOOKS):
                 cases = zip(self._trees[:CHECKED], regression.inputs, self._wishes, strict=False)
-                query, rope = queries[heads[role].index], self._backbone.rope
+                query, rope = queries[heads[role].number], self._backbone.rope
                 found = [
                     s
                     for tree, x, own in cases
@@ -108,7 +108,7 @@ class Solver:
                 ]
                 log.info("layer %d: %s finds %.4f of its evidence", number, role, torch.tensor(found).mean())
         for role, head in heads.items():
-            columns = (head.index * dim + torch.tensor(head.channels)) % output.shape[1]
+            columns = (head.number * dim + torch.tensor(head.channels)) % output.shape[1]
             directions = self._towards(head.tokens) if head.tokens else self._take(len(columns))
             self._written[role] = directions
             output[:, columns] = (head.amplitude * directions).to(output)
