@@ -42,7 +42,7 @@ GEOMETRY = {
 }
 
 
-def write_preset(folder, family, tied=False, context=8192, layers=2):
+def write_preset(folder, family, tied=False, context=8192, layers=2, spare_layers=0):
     """Writes a backbone, a geometry encoder and a preset that names them. Returns the preset's path."""
     torch.manual_seed(0)
     kind = {"qwen": "qwen2_5_vl", "smol": "smolvlm"}[family]
@@ -69,7 +69,7 @@ def write_preset(folder, family, tied=False, context=8192, layers=2):
             "alpha": 8,
             "dropout": 0,
             "embeddings": "full" if family == "qwen" else "state_rows",
-            "spare_layers": 0 if family == "qwen" else layers - 1,
+            "spare_layers": spare_layers,
         },
         "system_prompt": SYSTEM_PROMPT,
     }

@@ -26,7 +26,8 @@ SAMPLES = [
 
 @pytest.fixture
 def model(config):
-    return as_if_trained(config)
+    """One layer with spare heads, and one with LoRA."""
+    return as_if_trained(replace(config, adapter=replace(config.adapter, spare_layers=1)))
 
 
 @pytest.fixture

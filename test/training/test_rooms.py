@@ -39,7 +39,11 @@ def recipe(folder):
     )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(curriculum, "render_room", lambda *_: open_source(ROOT / "demo/walk"))
-        yield replace(shipped, model=str(write_preset(folder, "smol", layers=LAYERS + 1)), rooms=rooms)
+        yield replace(
+            shipped,
+            model=str(write_preset(folder, "smol", layers=LAYERS + 1, spare_layers=LAYERS)),
+            rooms=rooms,
+        )
 
 
 @pytest.fixture(scope="module")
