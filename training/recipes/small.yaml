@@ -20,6 +20,8 @@ rooms:
   lessons:
     - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 3}}
+    - {name: answers, topic: motion, questions: 6, seconds: [8, 30],
+       thinning: {frame_tokens: 1, trunk_rounds: 0, standby_rounds: 0}}
     - {name: waits, topic: motion, questions: 2, seconds: [10, 70],
        thinning: {frame_tokens: 2, trunk_rounds: 1, standby_rounds: 7}}
     - {name: crowded, topic: motion, questions: 2, seconds: [10, 40],
@@ -37,6 +39,5 @@ rooms:
   stages:
     - &thin {steps: 3, rate: [0.2, 0.6], trees: 2, lessons: [motion, motion, objects, ordinary, ordinary]}
     - {<<: *thin, steps: 42, rate: [0.6, 0.6]}
-    - &whole {steps: 20, rate: [0.5, 0.45], trees: 2, lessons: [frames, crowded, ordinary]}
-    - {<<: *thin, steps: 40, rate: [0.45, 0.25]}
-    - {<<: *whole, steps: 25, rate: [0.25, 0.03], lessons: [frames, waits, objects, ordinary]}
+    - {<<: *thin, steps: 55, rate: [0.7, 0.35], lessons: [answers, answers, ordinary]}
+    - {<<: *thin, steps: 25, rate: [0.35, 0.03], lessons: [answers, frames, ordinary]}
