@@ -48,6 +48,7 @@ class GeometryConfig:
     fused_pair: Index  # the pair whose output is fused; later ones are never built
     projector_width: Count
     projector_gain: Positive = 1.0  # on its output, which then grows faster in training
+    projector_clears: Index = 0  # directions of V_t that its output replaces, and does not add to
 
     def __post_init__(self) -> None:
         if self.fused_pair >= self.pairs:

@@ -18,6 +18,7 @@ class Projector(nn.Module):
         side: int,
         sensors: bool = False,
         gain: float = 1.0,
+        clears: int = 0,
     ) -> None:
         super().__init__()
         self.side, self.gain = side, gain
@@ -25,6 +26,7 @@ class Projector(nn.Module):
         self.fc1 = nn.Linear(4 * geometry_width, hidden_width)
         self.sensors = nn.Linear(FEATURES, hidden_width, bias=False) if sensors else None
         self.fc2 = nn.Linear(hidden_width, llm_width)
+        self.cleared = nn.Parameter(torch.zeros(llm_width, clears)) if clears else None
         with torch.no_grad():  # training starts from the backbone's own behaviour
             self.fc2.weight.zero_()
             self.fc2.bias.zero_()
@@ -44,3 +46,9 @@ class Projector(nn.Module):
         if self.sensors is not None and sensors is not None:
             hidden = hidden + SENSOR_GAIN * self.sensors(sensors.to(hidden))
         return self.gain * self.fc2(F.gelu(hidden))
+
+    def clear(self, visual: Tensor) -> Tensor:
+        """V_t without its part along the orthonormal `cleared`, where it would be noise on the output."""
+        if self.cleared is None:
+            return visual
+        return visual - (visual.to(self.cleared) @ self.cleared @ self.cleared.T).to(visual)

@@ -29,7 +29,11 @@ class SpaTime(nn.Module):
         if geometry is not None and config.geometry is not None:
             widths = 2 * config.geometry.width, config.geometry.projector_width, backbone.width
             self.projector = Projector(
-                *widths, backbone.side, config.sensors is not None, config.geometry.projector_gain
+                *widths,
+                backbone.side,
+                config.sensors is not None,
+                config.geometry.projector_gain,
+                config.geometry.projector_clears,
             )
         self.sensors = config.sensors if self.projector is not None else None
 
@@ -65,4 +69,4 @@ class SpaTime(nn.Module):
         """S_t of Eq. 5, for one frame."""
         if geometry is None or self.projector is None:
             return visual
-        return visual + self.projector(geometry[None], sensors)[0].to(visual.dtype)
+        return self.projector.clear(visual) + self.projector(geometry[None], sensors)[0].to(visual.dtype)

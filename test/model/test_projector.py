@@ -25,3 +25,10 @@ def test_fusion_adds_geometry_to_the_visual_tokens(model):
     added = model.fuse(visual, geometry) - visual
     assert added.abs().mean() > 0.01
     torch.testing.assert_close(added, model.projector(geometry[None])[0])
+
+
+def test_a_cleared_direction_keeps_nothing_of_the_visual_tokens_and_the_others_keep_all():
+    projector, visual = Projector(6, 5, llm_width=3, side=2, clears=1), torch.tensor([[5.0, 0, 7]])
+    torch.testing.assert_close(projector.clear(visual), visual)
+    projector.cleared.data[:, 0] = torch.tensor([0.6, 0.8, 0])
+    torch.testing.assert_close(projector.clear(visual), torch.tensor([[3.2, -2.4, 7]]))

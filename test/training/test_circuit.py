@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
@@ -9,6 +10,7 @@ import torch.nn.functional as F
 from spatime_ros.model.rope import Rope, rotate
 from spatime_ros.model.sensors import sensor_features, token_lags
 from training.rooms import codes
+from training.rooms.answers import COPIES, FINDINGS, FIRST_WORDS, LETTERS
 from training.rooms.circuit import GATE, LOOKS, MOTION_THRESHOLD, UP
 from training.rooms.comparison import comparison
 from training.rooms.least_squares import Regression, Wish
@@ -76,10 +78,23 @@ def test_a_regression_reads_a_code_from_new_rows_and_is_idle_elsewhere():
     hidden, wanted = torch.randn(2, 1000, 16), torch.randn(2, 200, 2)
     hidden[:, 1:201, :2] = 30 * wanted
     hidden[:, 1:201, 2] = 30
-    regression = Regression(torch.nn.Identity(), [hidden[0]], [()])
+    regression = Regression(torch.nn.Identity(), [hidden[0]])
     weight, _ = regression.solve(
         [dict(enumerate(wanted[0], start=1))], Wish(others=1, idle=(-3,), rest=(-3,))
     )
     found = F.pad(hidden[1], (0, 1), value=1) @ weight.T
     torch.testing.assert_close(found[1:201], wanted[1], atol=0.2, rtol=0)
     torch.testing.assert_close(found[201:].mean(dim=0), torch.tensor([-3.0, 0]), atol=0.1, rtol=0)
+
+
+@pytest.mark.parametrize("metres", [0.0, 0.04, 0.26, 0.94, 0.96, 1.0, 1.46, 3.93, 3.97, 9.5])
+def test_a_found_motion_scores_its_own_digits_highest(metres):
+    end = np.eye(4)
+    end[0, 3] = -metres
+    values = codes.interval_values(sensor_features(6, 60, None, {0: np.eye(4), 1: end}))[0]
+    registers = torch.zeros(LETTERS.stop)
+    for name in ("walk", "course"):
+        registers[list(FINDINGS[name][1])] = values @ COPIES[name][1]
+    whole, tenths, first = (registers @ COPIES["scores"][1]).split([10, 10, len(FIRST_WORDS)])
+    assert f"{whole.argmax()}.{tenths.argmax()}" == f"{metres:.1f}"
+    assert FIRST_WORDS[1 + first[1:].argmax()] == (" Left" if metres > 0.2 else " Nowhere")

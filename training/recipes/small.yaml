@@ -12,11 +12,11 @@ optimizer:
   weight_decay: 0.0
   clip: 1.0
 rooms:
-  count: 48
+  count: 36
   seconds: 16
-  geometry_rooms: 120
+  geometry_rooms: 80
   geometry_steps: 700
-  labelled_frames: 26
+  labelled_frames: 24
   lessons:
     - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 3}}
@@ -34,10 +34,11 @@ rooms:
        thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
     - {name: ordinary, topic: ordinary, questions: 1, seconds: [4, 16],
        thinning: {trunk_rounds: 1, standby_rounds: 1}}
-  circuit: {trees: 140, episodes: 5, projector_steps: 400,
-            lessons: [motion, wild, objects, waits, motion, ordinary, wild, objects, crowded, motion, objects, frames, wild]}
+    - {name: talk, topic: ordinary, questions: 4, seconds: [4, 16],
+       thinning: {trunk_rounds: 4, standby_rounds: 1}}
+  circuit: {trees: 130, episodes: 5, projector_steps: 400,
+            lessons: [motion, wild, objects, answers, waits, objects, ordinary, wild, objects, crowded, answers, objects, frames, wild]}
   stages:
-    - &thin {steps: 3, rate: [0.2, 0.6], trees: 2, lessons: [motion, motion, objects, ordinary, ordinary]}
-    - {<<: *thin, steps: 42, rate: [0.6, 0.6]}
-    - {<<: *thin, steps: 55, rate: [0.7, 0.35], lessons: [answers, answers, ordinary]}
-    - {<<: *thin, steps: 25, rate: [0.35, 0.03], lessons: [answers, frames, ordinary]}
+    - &talk {steps: 3, rate: [0.1, 0.4], trees: 2, lessons: [motion, motion, objects, talk]}
+    - {<<: *talk, steps: 27, rate: [0.4, 0.4]}
+    - {<<: *talk, steps: 55, rate: [0.4, 0.03], lessons: [motion, talk, ordinary, ordinary]}

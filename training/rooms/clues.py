@@ -12,8 +12,9 @@ from spatime_ros.model.spatime import SpaTime
 from spatime_ros.stream.question import State
 from training.packing import Path, Placed, Tree, answer_rows
 from training.rooms import codes
+from training.rooms.answers import ASKS, findings
 from training.rooms.circuit import GATE, MOTION_THRESHOLD, OBJECT_THRESHOLD, UP
-from training.rooms.codes import ANSWER_WORDS, CLASS, PLACES, TENTHS, WORD, WORDS, one_hot, time_code
+from training.rooms.codes import CLASS, PLACES, WORD, WORDS, one_hot, time_code
 from training.rooms.comparison import comparison
 from training.rooms.looks import Evidence
 from training.rooms.store import LABELS, NOTHING
@@ -43,10 +44,11 @@ class Wishes:
             self._frame(placed)
         for sample, path in tree.questions:
             asking = next(placed for placed in path if placed.round == sample.ask_round)
+            cues = {name: self._text.rows_of(words, sample, asking) for name, (_, words) in ASKS.items()}
             for placed in (placed for placed in path if placed.state in (State.STANDBY, State.RESPONSE)):
-                self._objects(
-                    sample, path, asking, placed.state_row, self._times(sample, path, asking, placed)
-                )
+                moment = self._times(sample, path, asking, placed)
+                self._objects(sample, path, asking, placed.state_row, moment)
+                self._findings(sample, path, asking, placed, cues)
             self._options(sample, path, asking)
             if answer := answer_rows(path):
                 self._answer(sample, path, answer)
@@ -54,6 +56,9 @@ class Wishes:
     def _round(self, placed: Placed, path: Path) -> None:
         self.marks["state"].add(placed.state_row)
         self.marks["frame"] |= set(placed.frame.values())
+        self.units["no question", GATE][placed.state_row] = torch.tensor(
+            [float(placed.state == State.SILENCE)]
+        )
         digits = self._text.digits
         for row in sorted(set(placed.rows) - set(placed.frame.values())):
             self.codes["digit"][row] = one_hot(int(digits[row] or 0), 10)
@@ -150,17 +155,33 @@ class Wishes:
                 if nearest or kind != NOTHING
                 else []
             )
-            self.codes["name"] |= dict.fromkeys(words, F.pad(CLASS[kind], (1, 0), value=nearest))
+            self.codes["name"] |= dict.fromkeys(words, torch.cat([one_hot(nearest, 2), CLASS[kind]]))
             self.marks["nearest" if nearest else f"{role} name"] |= set(words)
             self._look(f"{role} name", row, words or REST, path)
             start = torch.tensor([-OBJECT_THRESHOLD, 5.0 * nearest])
             self.codes[f"{role}_query"][row] = torch.cat([start, 1.3 * time_code(moment), 5.4 * CLASS[kind]])
 
+    def _findings(
+        self, sample: Sample, path: Path, asking: Placed, placed: Placed, cues: dict[str, list[int]]
+    ) -> None:
+        """`cues` are the rows of the question's words that say what it asks for."""
+        label, _ = self._text.numbers(asking)[-2]
+        self.codes["ask"][label] = one_hot(0, 1 + len(ASKS))
+        for at, (name, rows) in enumerate(cues.items()):
+            self.marks[name] |= set(rows)
+            self.codes["ask"] |= dict.fromkeys(rows, F.pad(one_hot(at, len(ASKS)), (1, 0), value=1))
+        ask = next((name for name, rows in cues.items() if rows), "")
+        self._look("ask", placed.state_row, cues.get(ask, [label]), path)
+        for name, (gate, gain) in findings(sample, placed, ask).items():
+            self.units[name, GATE][placed.state_row] = gate
+            if gain is not None:
+                self.units[name, UP][placed.state_row] = gain
+
     def _options(self, sample: Sample, path: Path, asking: Placed) -> None:
         for at, option in enumerate(sample.question.options):
             (row,) = self._text.rows_of(rf"(?<=\n{ascii_uppercase[at]}\. ){option}", sample, asking)
             word = WORD[[word.lower() for word in WORDS].index(option.lower())]
-            self.codes["option_key"][row] = torch.cat([torch.tensor([1.0, 0]), word])
+            self.codes["option_key"][row] = F.pad(word, (1, 0), value=1)
             self.codes["option_value"][row] = one_hot(at, 4)
             self._look("letter", row, [row - 2], path)
 
@@ -168,24 +189,9 @@ class Wishes:
         facts, state = sample.clues.facts, answer.start - 1
         self.marks["response"].add(answer[0])
         self._look("word", answer[0], [state], path)
-        if sample.imitate:
-            for name, width in (("metres", 10), ("tenths", 10), ("word", 4 + len(ANSWER_WORDS))):
-                self.codes[name][state] = torch.zeros(width)
-            return
         if "metres" in facts:  # </Response>, a space, the metres, a point
             for name, row in (("metres", answer[1]), ("tenths", answer[-2])):
                 self._look(name, row, [state], path)
-        if sample.clues.evidence_round < 0:
-            return
-        word = None if "letter" in facts else facts.get("word")
-        self.codes["word"][state] = torch.cat(
-            [one_hot(facts.get("letter"), 4), one_hot(word, len(ANSWER_WORDS))]
-        )
-        if "metres" in facts:
-            self.codes["metres"][state] = one_hot(min(facts["metres"], 9), 10)
-            self.codes["tenths"][state] = TENTHS[facts["tenths"]]
-        else:
-            self.codes["option_query"][state] = torch.cat([torch.tensor([0.5, 0]), WORD[facts["word"]]])
 
     def _look(self, role: str, row: int, evidence: list[int], path: Path) -> None:
         self.looks[role].append((row, evidence, path))

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from spatime_ros.model.sensors import MOTION, TAGS, soft_bins
+from spatime_ros.model.sensors import DISTANCES, MOTION, TAGS, soft_bins
 from training.rooms.store import LABELS
 
 ANSWER_WORDS = ["Forward", "Backward", "Left", "Right", "Up", "Down", "Near", "Far", "Nowhere"]
@@ -23,13 +23,12 @@ def _waves(count: int, period: int, harmonics: Sequence[int]) -> Tensor:
 
 
 DIGIT = _waves(10, 10, (1, 3))  # a product of 2 with itself, and of at most 0.5 with another
-TENTHS = (
-    _waves(10, 10, (1, 2)) @ _waves(10, 10, (1, 2)).T / 2
-)  # scores that are linear in the motion's phases
+TENTHS = _waves(10, 10, (1, 2))  # as the motion's phases are at each
+METRES = torch.eye(10) - torch.ones(9).diag(-1)  # from "at least so many" to "exactly so many"
 # By LABELS, with a cosine of at most 0.37 (a difference set modulo 31). Walls and floors, last, have none.
 CLASS = F.pad(_waves(len(LABELS), 31, (1, 5, 11, 24, 25, 27)), (0, 0, 0, 1)) / 6**0.5
 # By WORDS. Opposites lie on one axis, so that an option's query is linear in a heading or a difference.
-WORD = torch.block_diag(F.pad(torch.eye(4).kron(torch.tensor([[1.0], [-1]])), (0, 0, 0, 1)), CLASS[:-1])
+WORD = torch.block_diag(torch.eye(4).kron(torch.tensor([[1.0], [-1]])), torch.ones(1, 1), CLASS[:-1])
 
 
 def digits(number: int, places: int = len(PLACES)) -> list[int]:
@@ -69,9 +68,26 @@ def interval_keys(sensors: Tensor) -> Tensor:
     )
 
 
+def metre_ramps(sensors: Tensor) -> Tensor:
+    """[tokens, 10]: each rises from 0 to 1 in the last tenth before its whole metre, and stays there."""
+    beyond = torch.tensor(DISTANCES[:, None] >= np.arange(10), dtype=torch.float32)
+    return 5 * sensors[:, MOTION][:, -len(DISTANCES) :] @ beyond - 4
+
+
+def motion_waves(sensors: Tensor) -> Tensor:
+    """[tokens, 7]: the phases as in TENTHS, and how far the motion is forward, to the left and nowhere."""
+    return sensors[:, MOTION][:, [6, 8, 7, 9, 10, 13, 16]] * torch.tensor([1, 1, 1, 1, 1, -1, 1.3])
+
+
+def motion_code(sensors: Tensor) -> Tensor:
+    """[tokens, 17]: a 1 for the whole metres, and `motion_waves`. Without a pose, all is 0."""
+    return torch.cat([metre_ramps(sensors).relu() @ METRES, motion_waves(sensors)], dim=1)
+
+
 def interval_values(sensors: Tensor) -> Tensor:
-    """[tokens, 53]: the motion, the start, which names the frame of "5 s ago", and the lag of a wait."""
-    return torch.cat([1.5 * sensors[:, MOTION], tag_codes(sensors)[:, 2:].flatten(1)], dim=1)
+    """[tokens, 34]: a 1, the motion, the start, which names the frame of "5 s ago", and the lag of a wait."""
+    parts = [motion_code(sensors), tag_codes(sensors)[:, 2:].flatten(1)]
+    return F.pad(torch.cat(parts, dim=1), (1, 0), value=1)
 
 
 def object_keys(sensors: Tensor, classes: Tensor, places: Tensor) -> Tensor:

@@ -27,7 +27,7 @@ from training.rooms.store import Room
 from training.rooms.teacher import Teacher
 from training.samples import Batch, Episode
 
-STATE_WORDS = (" ...", " wait", ":")  # after a colon, the backbone goes on to answer
+STATE_WORDS = (" ...", " Okay", ":")  # after a colon, the backbone goes on to answer
 
 
 class RoomCurriculum:

@@ -28,17 +28,11 @@ class Wish(NamedTuple):
 class Regression:
     """On each tree's `hidden` [rows, width] after the `norm`, and a 1 for the bias."""
 
-    def __init__(self, norm: nn.Module, hidden: Sequence[Tensor], free: Sequence[Sequence[int]]) -> None:
-        """A tree's `free` rows may give anything, unless a code names them."""
+    def __init__(self, norm: nn.Module, hidden: Sequence[Tensor]) -> None:
         self.inputs = [F.pad(norm(rows).float(), (0, 1), value=1) for rows in hidden]
         self._gains = [rows.float().square().mean(dim=1).rsqrt() for rows in hidden]  # the norm's
-        self._free = [set(rows) for rows in free]
-        bound = (
-            x[[row for row in range(len(x)) if row not in own]]
-            for x, own in zip(self.inputs, self._free, strict=True)
-        )
-        (self._bound,) = _summed([((x.T @ x).double(),) for x in bound])
-        self._scale = self._bound.diagonal().median() / self._bound[-1, -1]  # of an input's square
+        (self._all,) = summed([((x.T @ x).double(),) for x in self.inputs])
+        self._scale = self._all.diagonal().median() / self._all[-1, -1]  # of an input's square
 
     def solve(
         self, codes: Sequence[dict[int, Tensor]], wish: Wish, focus: Tensor | None = None
@@ -52,20 +46,17 @@ class Regression:
                 _close(own, x @ fit[0].T, TRIM * fit[1]) for x, own in zip(self.inputs, codes, strict=True)
             ]
         parts = []
-        for x, gains, own, free in zip(self.inputs, self._gains, codes, self._free, strict=True):
+        for x, gains, own in zip(self.inputs, self._gains, codes, strict=True):
             if own:
-                rows, bound = x[list(own)], x[[row for row in own if row not in free]]
-                gain = gains[list(own), None] ** wish.scaled
+                rows, gain = x[list(own)], gains[list(own), None] ** wish.scaled
                 wanted = torch.stack(list(own.values())).to(x) * gain
-                parts.append(
-                    (rows.T @ rows, rows.T @ wanted, wanted.square().sum(), bound.T @ bound, gain.sum())
-                )
-        if not (sums := _summed([tuple(term.double() for term in part) for part in parts])):
+                parts.append((rows.T @ rows, rows.T @ wanted, wanted.square().sum(), gain.sum()))
+        if not (sums := summed([tuple(term.double() for term in part) for part in parts])):
             return None
         count, first = sums[0][-1, -1], self.inputs[0][0, :, None].double()
-        gain = sums[4] / count
+        gain = sums[3] / count
         squares, products, energy = sums[0] / count, sums[1] / count / gain, sums[2] / count / gain**2
-        others = self._bound - sums[3]
+        others = self._all - sums[0]
         others *= wish.others / others[-1, -1].clamp(min=1)
         penalty = F.pad(torch.ones(len(squares) - 1), (0, 1)).diag().to(squares)
         if focus is not None:
@@ -101,7 +92,7 @@ def _close(codes: dict[int, Tensor], found: Tensor, most: float) -> dict[int, Te
     return {row: code for row, code in codes.items() if (found[row].cpu() - code).square().mean() <= most}
 
 
-def _summed(parts: list[tuple[Any, ...]]) -> list[Any]:
+def summed(parts: list[tuple[Any, ...]]) -> list[Any]:
     """Term by term, over all processes."""
     own = [[sum(terms) for terms in zip(*parts, strict=True)]] if parts else []
     return [sum(terms) for terms in zip(*gather_object(own), strict=True)]

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from spatime_ros.model.projector import SENSOR_GAIN, Projector
 from spatime_ros.model.sensors import FEATURES, MOTION, PLACE
-from training.rooms.codes import crowding, place_code, tag_codes
+from training.rooms.codes import METRES, crowding, metre_ramps, motion_waves, place_code, tag_codes
 from training.rooms.store import NOTHING
 from training.samples import Features
 
@@ -25,21 +25,24 @@ def fit_projector(projector: Projector, frames: Sequence[Features], steps: int) 
     """It writes where the visual tokens vary least. Returns the other directions, [width, count]."""
     tokens = torch.cat([frame.visual for frame in frames]).float()
     quiet = torch.linalg.eigh((tokens.T @ tokens).double()).eigenvectors.to(projector.fc2.weight)
-    each = F.pad(torch.eye(FEATURES), (0, 0, 0, 1))
-    codes = F.pad(
-        torch.cat([1.35 * tag_codes(each).flatten(1), 0.5 * crowding(each), 1.2 * each[:, MOTION]], dim=1),
-        (1, 0),
-        value=3,
-    )
-    units = min(codes.shape[1], projector.fc1.out_features // 2, len(quiet) // 4)
+    each = F.pad(torch.eye(FEATURES), (0, 0, 0, 1))  # each feature alone, and then none
+    straight = torch.cat([1.2 * tag_codes(each).flatten(1), 0.5 * crowding(each), motion_waves(each)], dim=1)
+    straight = F.pad(straight, (1, 0), value=2)
+    inputs = torch.cat([LIFT + SLOPE * straight, LIFT * metre_ramps(each)], dim=1)  # GELU clips the ramps
+    outputs = torch.block_diag(torch.eye(straight.shape[1]) / SLOPE, METRES / LIFT) * AMPLITUDE
+    units = min(len(outputs), projector.fc1.out_features // 2, len(quiet) // 4)
     places = quiet[:, units : units + min(16, len(quiet) // 4)]
     _fit_places(projector, frames, places, units, steps)
     with torch.no_grad():
-        projector.fc1.weight[:units], projector.fc1.bias[:units] = 0, LIFT + SLOPE * codes[-1, :units]
+        projector.fc1.weight[:units], projector.fc1.bias[:units] = 0, inputs[-1, :units]
+        if projector.cleared is not None:
+            projector.cleared[:, :units] = quiet[:, : min(units, projector.cleared.shape[1])]
         if projector.sensors is not None:
-            projector.sensors.weight[:units] = (codes[:-1] - codes[-1]).T[:units] * SLOPE / SENSOR_GAIN
-        projector.fc2.weight[:, :units] = quiet[:, :units] * AMPLITUDE / SLOPE / projector.gain
-        projector.fc2.bias.sub_(LIFT * projector.fc2.weight[:, :units].sum(dim=1))
+            projector.sensors.weight[:units] = (inputs[:-1] - inputs[-1]).T[:units] / SENSOR_GAIN
+        projector.fc2.weight[:, :units] = (
+            quiet[:, :units] @ outputs[:units, :units].T.to(quiet) / projector.gain
+        )
+        projector.fc2.bias.sub_(LIFT * projector.fc2.weight[:, : min(units, straight.shape[1])].sum(dim=1))
     rest = quiet[:, units + places.shape[1] :]
     mixing = torch.randn(2 * rest.shape[1:], generator=torch.Generator().manual_seed(0))
     return rest @ torch.linalg.qr(mixing).Q.to(rest)

@@ -20,7 +20,7 @@ from training.rooms.wordings import WORDINGS, When, tidy
 from training.samples import Clues, Sample
 
 AWAITED = "camera_obj_first_dist"
-INTERVAL_FORMS = {"absolute": 64, "since": 3, "until": 3, "ago": 10, "ahead": 20}  # how often each is drawn
+INTERVAL_FORMS = {"absolute": 64, "since": 5, "until": 7, "ago": 10, "ahead": 20}  # how often each is drawn
 MOMENT_FORMS = {"absolute": 60, "now": 12, "ago": 14, "ahead": 14}
 PAPER_SHARE = 0.4  # of the questions that the paper's templates could word
 MOST_TOKENS = 3  # that count as the evidence of one object

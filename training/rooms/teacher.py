@@ -22,7 +22,7 @@ from training.rooms.store import Room, cache_file
 from training.rooms.wordings import ordinary_question
 
 QUESTIONS_PER_FRAME = 12
-ANSWER_TOKENS = 22
+ANSWER_TOKENS = 36
 WEIGHT = 3.0  # beside Eq. 12
 
 Label = tuple[int, int, str, str]  # a room, a second, a question and the backbone's answer
@@ -41,7 +41,13 @@ class Teacher:
             rng, at = random.Random(number), number % len(rooms)
             second = rng.randrange(len(rooms[at].poses))
             questions = [ordinary_question(rng) for _ in range(QUESTIONS_PER_FRAME)]
-            settings = rooms[at].identity, self._model.config.backbone.weights, second, questions
+            settings = (
+                rooms[at].identity,
+                self._model.config.backbone.weights,
+                second,
+                questions,
+                ANSWER_TOKENS,
+            )
             if not (file := cache_file(folder, "labels", *settings).with_suffix(".json")).exists():
                 write_json(file, self._answers(rooms[at].visual[second], questions))
             answers = read_json(file)

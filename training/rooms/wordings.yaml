@@ -98,6 +98,8 @@ ordinary:
   - Is there a {object} in the room?
   - Can you see a {object}?
   - Where is the {object}?
+  - Which way is the {object}?
+  - Which way is the {object} facing?
   - How many {object}s are there?
   - Is there a {object} within 3 meters?
   - Name 2 things that you can see.

@@ -36,6 +36,7 @@ geometry:
   fused_pair: 1
   projector_width: 512
   projector_gain: 6.0  # SmolVLM's visual tokens are 50 times the size of its words
+  projector_clears: 43
 sensors: {reach: 60}
 adapter: {rank: 32, alpha: 256, dropout: 0.0, embeddings: state_rows, spare_layers: 11}
 memory: {geometry_window: 1}  # its keys carry no time, so only then is the previous frame known as such
