@@ -42,10 +42,10 @@ from training.rooms.circuit import (
 from training.rooms.clues import Wishes
 from training.rooms.least_squares import Regression, Wish, summed
 from training.rooms.looks import marks_of, shares, weights
+from training.rooms.wiring import OPEN, Directions, set_rows, set_steps, spare, towards
 
 log = logging.getLogger("training")
 
-OPEN = 10.0  # an open gate's input, where SiLU is straight
 ROUNDED_AMPLITUDE = 25.0
 MARK_STEP, SIGN_STEP = (0.3, 0.6), (0.3, 0.5)
 CHECKED = 20  # trees, for the log
@@ -59,9 +59,9 @@ class Solver:
         """Each process brings its own `trees`. `directions` [width, count] are free to write in."""
         self._backbone, self._trees = model.backbone, trees
         self._wishes = [Wishes(model, tree) for tree in trees]
-        self._directions, self._taken = directions, ANSWER.stop
+        self._free = Directions(directions)
         # Where each head, and each name's units, write a 1; and what the state tokens held until then.
-        self._written = {"answer": LOUD * self._free(ANSWER)}
+        self._written = {"answer": LOUD * self._free.registers(ANSWER)}
         self._before: dict[str, list[Tensor]] = {}
         self._states = [[placed.state_row for placed in tree.rounds()] for tree in trees]
         self._anchor = directions.new_zeros(len(directions))
@@ -72,7 +72,7 @@ class Solver:
         hidden = [tree.embeddings for tree in self._trees]
         for number, block in enumerate(self._backbone.decoder.layers[:LAYERS]):
             for name in (QUERY, KEY, VALUE, OUTPUT, GATE, UP, DOWN):
-                for parameter in _spare(block, name).parameters():
+                for parameter in spare(block, name).parameters():
                     parameter.zero_()
             if heads := {role: head for role, head in HEADS.items() if head.layer == number}:
                 self._attention(block, number, heads, hidden)
@@ -98,14 +98,14 @@ class Solver:
                 if wire.projection != VALUE:  # RoPE's pairs from the slowest, which barely turn in a window
                     channels = (dim // 2 - 1 - channels // 2 + channels % 2 * dim // 2) % dim
                 first = wire.first * (dim if wire.projection == QUERY else 1)
-                _set(_spare(block, wire.projection), first + channels, wire.amplitude * fit[0])
-        output = _spare(block, OUTPUT).weight
+                set_rows(spare(block, wire.projection), first + channels, wire.amplitude * fit[0])
+        output = spare(block, OUTPUT).weight
         if looks := {head.number: LOOKS[role] for role, head in heads.items() if role in LOOKS}:
             marks = self._marks(number, marks_of(list(looks.values())), regression)
             queries, key = weights(looks, marks, self._backbone.rope, dim)
-            _set(_spare(block, KEY), torch.arange(dim), key)
+            set_rows(spare(block, KEY), torch.arange(dim), key)
             for index, query in queries.items():
-                _set(_spare(block, QUERY), index * dim + torch.arange(dim), query)
+                set_rows(spare(block, QUERY), index * dim + torch.arange(dim), query)
             for role in (role for role in heads if role in LOOKS):
                 cases = zip(self._trees[:CHECKED], regression.inputs, self._wishes, strict=False)
                 query, rope = queries[heads[role].number], self._backbone.rope
@@ -117,8 +117,10 @@ class Solver:
                 log.info("layer %d: %s finds %.4f of its evidence", number, role, torch.tensor(found).mean())
         for role, head in heads.items():
             columns = (head.number * dim + torch.tensor(head.channels)) % output.shape[1]
-            directions = self._towards(head.tokens) if head.tokens else self._free(head.registers)
-            directions = directions if directions.numel() else self._take(len(columns))
+            directions = (
+                towards(self._backbone, head.tokens) if head.tokens else self._free.registers(head.registers)
+            )
+            directions = directions if directions.numel() else self._free.take(len(columns))
             self._written[role], self._before[role] = head.amplitude * directions, self._at_states(hidden)
             output[:, columns] = self._written[role].to(output)
 
@@ -143,11 +145,10 @@ class Solver:
             if name in STATE_MARKS:
                 pairs = zip(self._states, rows, strict=True)
                 codes = [{row: torch.tensor([float(row in own)]) for row in states} for states, own in pairs]
-            if (
-                fit := regression.solve(codes, CLEAN)
-                if name in STATE_MARKS
-                else regression.tell(rows, name == "first")
-            ):
+                fit = regression.solve(codes, CLEAN)
+            else:
+                fit = regression.tell(rows, name == "first")
+            if fit:
                 log.info("layer %d: the mark %s has an error of %.4f", number, name, fit[1])
                 readers[name] = fit[0][0]
         return readers
@@ -156,19 +157,17 @@ class Solver:
         """With the layer's last units."""
         names = ROUNDED[number]
         marks = self._marks(number, names, Regression(block.post_attention_layernorm, hidden))
-        directions = self._take(len(names)) * ROUNDED_AMPLITUDE
+        directions = self._free.take(len(names)) * ROUNDED_AMPLITUDE
         if "state" in names:
             # The backbone knows "Assistant:" and then an answer. So from here on the state token passes for
             # the token before it, and </Response> for the colon.
             before, colon, response = (
                 self._usual(hidden, *pair) for pair in (("state", -1), ("state", 0), ("response", 0))
             )
-            self._anchor = ANCHOR * (F.normalize(before, dim=0) + self._free(STATES)[:, 0])
+            self._anchor = ANCHOR * (F.normalize(before, dim=0) + self._free.registers(STATES)[:, 0])
             directions[:, names.index("state")] = self._anchor
             directions[:, names.index("response")] += colon - response
-        _set_steps(
-            block, -2 * len(names), torch.stack([marks[name] for name in names]), directions, MARK_STEP
-        )
+        set_steps(block, -2 * len(names), torch.stack([marks[name] for name in names]), directions, MARK_STEP)
 
     def _usual(self, hidden: list[Tensor], mark: str, shift: int) -> Tensor:
         """The mean of the rows that lie `shift` after a mark."""
@@ -182,11 +181,15 @@ class Solver:
     def _mlp(self, block: Any, names: list[str], hidden: list[Tensor]) -> None:
         norm, first = block.post_attention_layernorm, 0
         regression = Regression(norm, hidden)
-        self._before |= dict.fromkeys([*names, *["answer"] * ("walk" in names)], self._at_states(hidden))
+        sources = [*names, "answer"] if "walk" in names else names
+        self._before |= dict.fromkeys(sources, self._at_states(hidden))
         for name in names:
             layer, registers, amplitude, rounds, reads = UNITS[name]
-            own, directions = torch.arange(first, first + len(registers)), self._free(registers) * amplitude
-            self._written[name], _spare(block, DOWN).weight[:, own] = directions, directions / OPEN
+            own, directions = (
+                torch.arange(first, first + len(registers)),
+                self._free.registers(registers) * amplitude,
+            )
+            self._written[name], spare(block, DOWN).weight[:, own] = directions, directions / OPEN
             for projection, size, idle in ((GATE, OPEN, (SHUT,) * len(own)), (UP, 1.0, ())):
                 codes, wish, focus = [wishes.units[name, projection] for wishes in self._wishes], CLEAN, None
                 if name in COPIES and projection == (GATE if rounds else UP):
@@ -197,59 +200,16 @@ class Solver:
                 if fit := regression.solve(codes, wish._replace(idle=idle, rest=idle), focus):
                     log.info("layer %d: the %s of %s has an error of %.4f", layer, projection, name, fit[1])
                     if rounds:
-                        _set_steps(block, first, fit[0], directions, SIGN_STEP)
+                        set_steps(block, first, fit[0], directions, SIGN_STEP)
                     else:
-                        _set(_spare(block, projection), own, size * fit[0])
+                        set_rows(spare(block, projection), own, size * fit[0])
             first += len(own) * (1 + rounds)
 
     def _state_head(self) -> None:
         """With the anchor alone it responds. Each of the other two registers outweighs that, as a flag."""
-        anchor, waiting, no_question = self._free(STATES).T
+        anchor, waiting, no_question = self._free.registers(STATES).T
         bar = anchor * (1 - STATE / 2 / float(self._anchor @ anchor))
         rows = {State.RESPONSE: anchor, State.STANDBY: bar + waiting, State.SILENCE: bar + no_question}
         if self._backbone.state_rows is not None:
             for state, row in rows.items():
                 self._backbone.state_rows[-1, state] = STATE_GAIN * row / self._backbone.decoder.norm.weight
-
-    def _take(self, count: int) -> Tensor:
-        self._taken += count
-        return self._free(range(self._taken - count, self._taken))
-
-    def _free(self, numbers: Sequence[int]) -> Tensor:
-        return self._directions[:, torch.tensor(numbers, dtype=torch.long) % self._directions.shape[1]]
-
-    def _towards(self, tokens: Sequence[str]) -> Tensor:
-        """[width, tokens]: each raises its own token's logit, no other's here, and the rest's little."""
-        backbone = self._backbone
-        table = (backbone.head.weight * backbone.decoder.norm.weight).float()
-        rows, spread = table[[backbone.tokenizer.encode(token)[0] for token in tokens]], table.T @ table
-        leaning = torch.linalg.solve(
-            spread + spread.diagonal().median() * torch.eye(len(spread)).to(spread), rows.T
-        )
-        directions = leaning @ torch.linalg.pinv(rows @ leaning)
-        return directions / directions.norm(dim=0).mean()
-
-
-def _spare(block: Any, projection: str) -> Any:
-    return block.get_submodule(projection).spare
-
-
-def _set_steps(
-    block: Any, first: int, readers: Tensor, directions: Tensor, step: tuple[float, float]
-) -> None:
-    """Two units for each of `readers` [count, width + 1]: a ramp less a later one is a `step` of 1."""
-    one = F.pad(readers.new_ones(len(readers), 1), (readers.shape[1] - 1, 0))
-    for at, (start, sign) in enumerate(zip(step, (1, -1), strict=True)):
-        own = first + at + 2 * torch.arange(len(readers))
-        _set(_spare(block, GATE), own, (readers - start * one) * OPEN / (step[1] - step[0]))
-        _set(_spare(block, UP), own, sign * one)
-        _spare(block, DOWN).weight[:, own] = directions / OPEN
-
-
-def _set(linear: Any, outputs: Tensor, weight: Tensor) -> None:
-    """In a model smaller than `small`, the outputs wrap around."""
-    outputs = outputs % linear.out_features
-    linear.weight[outputs], linear.bias[outputs] = (
-        weight[:, :-1].to(linear.weight),
-        weight[:, -1].to(linear.bias),
-    )
