@@ -13,6 +13,8 @@ from transformers.integrations.sdpa_attention import sdpa_attention_forward
 
 VISION_ATTENTION = "spatime_vision"
 FEWEST_QUERIES = 16  # with fewer, the cost of each call outweighs the gain
+# A spare head's lower scores would give subnormal weights, which make an Intel CPU eight times slower.
+WIDEST_GAP = 60.0
 
 # oneDNN compiles a kernel for each shape, and every number of keys is a new shape. It and torch keep 1024 by
 # default, which creep up to 300 MB over minutes. These caches are sized at first use; a round needs dozens.
@@ -72,6 +74,8 @@ def attend_by_products(query: Tensor, stretches: Sequence[tuple[Tensor, Tensor]]
         scores = _linear(rows, keys)
         if future is not None:
             scores.view(-1, tokens, len(keys))[:, :, -tokens:] += future
+        if causal and head == kv_heads - 1:  # where a spare head would be
+            scores.clamp_(min=scores.amax(dim=1, keepdim=True) - WIDEST_GAP)
         outputs.append(_linear(scores.softmax(dim=1), values.T))
     return torch.stack(outputs).view(query.shape)
 
