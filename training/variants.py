@@ -28,7 +28,8 @@ PLAIN = {  # training has none of these
     "obj_obj_relative_pos": "Relative to the {other}, is the {object} {axis} {when}?",
 }
 KINDS = {
-    "same": "the five timed families and the wait for an object, unchanged",
+    "same": "the five timed families, unchanged",
+    "waits": "only the waits for an object to appear, unchanged",
     "plain": "the timed families in plain words",
     "relative": "likewise, with times like 'in the next 5 seconds'; an interval is asked at one of its ends",
     "shifted": "the timed families, with stream time an hour later",
@@ -41,9 +42,9 @@ def write_variant(benchmark: Path, out: Path, kind: str) -> int:
         raise SpaTimeError(
             "Give a benchmark of generated questions, and then a folder that does not exist yet."
         )
-    families = [*TEMPLATES, AWAITED] if kind == "same" else TEMPLATES
+    families = [AWAITED] if kind == "waits" else TEMPLATES
     items = [item for item in items if family_of(item.question_type) in families]
-    if kind != "same":
+    if kind not in ("same", "waits"):
         items = [
             shifted(item, HOUR) if kind == "shifted" else reworded(item, kind == "relative") for item in items
         ]

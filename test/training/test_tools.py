@@ -21,6 +21,15 @@ def test_a_variant_keeps_the_answers_and_names_the_round_that_is_due(kind, bench
     assert max(frames) == items[0].last_round
 
 
+def test_the_timed_questions_and_the_waits_are_selected_unchanged(benchmark, tmp_path):
+    originals = read_benchmark(benchmark)[1]
+    for kind in ("same", "waits"):
+        variants.main([kind, str(benchmark), str(tmp_path / kind)])
+    timed, waits = (read_benchmark(tmp_path / kind)[1] for kind in ("same", "waits"))
+    assert waits and waits == [item for item in originals if item.question_type == "camera_obj_first_dist"]
+    assert timed and all(item in originals and item not in waits for item in timed)
+
+
 def test_the_speed_benchmark_runs(recipe):
     figures = speed.measure(recipe(), rounds=5)
     assert {"packed_s_per_question", "unpacked_s_per_question", "speed_up"} <= set(figures)
