@@ -24,4 +24,5 @@ def test_shipped_checkpoint_is_small_and_fits_its_preset():
     config, folder = find_model("small")
     assert folder == PRESETS / "small"
     assert sum(file.stat().st_size for file in folder.iterdir()) <= 30e6
+    assert config.geometry == find_model("small-untrained")[0].geometry
     assert config.backbone == find_model("small-untrained")[0].backbone

@@ -41,4 +41,4 @@ rooms:
   stages:
     - &talk {steps: 3, rate: [0.1, 0.4], trees: 2, lessons: [motion, motion, objects, talk]}
     - {<<: *talk, steps: 27, rate: [0.4, 0.4]}
-    - {<<: *talk, steps: 55, rate: [0.4, 0.03], lessons: [motion, talk, ordinary, ordinary]}
+    - {<<: *talk, steps: 55, rate: [0.4, 0.03], lessons: [motion, objects, talk, ordinary, ordinary]}

@@ -15,6 +15,7 @@ from training.rooms.codes import ANSWER_WORDS, TENTHS, WORD, one_hot
 from training.samples import Sample
 
 NUMBER, CHOICE, WORDS, LETTERS = 14, 15, range(16, 33), range(33, 37)
+SHARP = 2.5  # times a probability, or else the backbone's liking for "0" and "A" would outweigh it
 AXES = ("across", "height", "depth")
 ASKS = {  # the words that say what is asked, and their scores of attention; the first that occurs counts
     "awaits": (150, r"when|wait|once|(?<=as )soon"),
@@ -30,7 +31,7 @@ ASKS = {  # the words that say what is asked, and their scores of attention; the
 FINDINGS = {  # the heads that each reads, and the registers that it writes
     "walk": (("motion",), (*range(14), NUMBER)),
     "course": (("motion",), (WORDS[0], WORDS[1], WORDS[4], CHOICE)),
-    "range": (("object",), (*range(7), NUMBER)),
+    "range": (("object",), (*range(7), 10, 12, NUMBER)),
     "nearest": (("object",), (*WORDS[5:], CHOICE)),
     **{axis: (("object", "other"), (WORDS[1 + at], CHOICE)) for at, axis in enumerate(AXES)},
 }
@@ -66,7 +67,7 @@ def findings(sample: Sample, placed: Placed, ask: str) -> dict[str, tuple[Tensor
     A gate is a sum of flags, so that it is linear in what the heads have collected.
     """
     clues = sample.clues
-    named, other = "object" in clues.facts, "other" in clues.facts
+    named = "object" in clues.facts
     awaits, distance = ask == "awaits", ask == "distance"
     flags = {
         "unseen": awaits + named - 1,
@@ -74,7 +75,7 @@ def findings(sample: Sample, placed: Placed, ask: str) -> dict[str, tuple[Tensor
         "course": ask == "way",
         "range": distance + awaits + named - 1,
         "nearest": (sample.kind == "camera_obj_rel_dist") - distance,
-        **{axis: (ask == axis) + other - 1 for axis in AXES},
+        **{axis: (ask == axis) + named - 1 for axis in AXES},
     }
     gains = {"unseen": torch.tensor([float(placed.state == State.STANDBY)])} if clues.awaits else {}
     if placed.state == State.RESPONSE and clues.evidence_round >= 0:
@@ -91,9 +92,11 @@ def _furniture(sample: Sample, names: list[str]) -> dict[str, Tensor]:
     facts, registers = sample.clues.facts, torch.zeros(LETTERS.stop)
     registers[[NUMBER, CHOICE]] = 1
     if "metres" in facts:
-        registers[min(facts["metres"], 6)] = 1
+        registers[NUMBER] = 1.5
+        registers[min(facts["metres"], 6)] = SHARP
+        registers[10:14] = TENTHS[5]  # the frames do not tell the tenths; its sines are 0
     if "word" in facts:
-        registers[WORDS.start : WORDS.stop] = WORD[facts["word"]]
+        registers[WORDS.start : WORDS.stop] = SHARP * WORD[facts["word"]]
     return {
         name: registers[list(places)]
         for name, (heads, places) in FINDINGS.items()

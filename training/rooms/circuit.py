@@ -99,6 +99,7 @@ OWN_STATE = Distances(dict.fromkeys(range(1, 7), 0), (-30, -15), range(45))
 AFTER_NUMBER = {"any": 100, "digit one back": -160, "digit": 160}
 STATE_MARKS = ("looks back", "names a time")  # only a state token can have these
 LABELS = {"label": 40, "asking label": 40, "frame": -40}
+NAMES, NAMELESS = {"furniture": 40, "frame": -40}, {"any": 180, "state": -154}
 # The first row's mark is a little off in other rows, so an active head's `rest` must add up to little.
 LOOKS = {
     "one back": Look({}, {}, BEHIND[1]),
@@ -124,8 +125,9 @@ LOOKS = {
     ),
     "ago": Look({"start": 40, "ahead": 40, "frame": -40}, {"any": 240, "state": -160, "looks back": -65}),
     "ahead": Look({"ahead": 40, "frame": -40}, {"any": 240, "state": -220, "looks back": 70}),
-    "object name": Look({"object name": 60, "nearest": 50, "frame": -40}, {"any": 140, "state": -120}),
-    "other name": Look({"other name": 60, "frame": -40}, {"any": 140, "state": -120}),
+    # That a word names furniture is read well. Its part in the question is not, and only ranks such words.
+    "object name": Look(NAMES | {"object name": 60, "other name": -20, "nearest": 100}, NAMELESS),
+    "other name": Look(NAMES | {"other name": 60, "object name": -20}, NAMELESS),
     "ask": Look(
         {name: score for name, (score, _) in ASKS.items()} | {"asking label": 45, "frame": -40},
         {"any": 240, "state": -220},
@@ -137,6 +139,7 @@ LOOKS = {
 # A query's first channel takes a perfect match of time off each score, which then hardly depends on its
 # token's size. Keys that are no frame's lose three times as much, and the first row's sets the bar.
 MOTION_THRESHOLD, OBJECT_THRESHOLD = 7.25, 5.2
+AWAITED_THRESHOLD = 6.4  # the best likeness will do for what is known to be in view, but not to end a wait
 CLEAN = Wish(0.0005, 0.0005, trim=True)  # for what is read off the anchored rows, which have hardly any noise
 QUERIES = CLEAN._replace(idle=(-24,), rest=(-24,))
 WIRES = {  # a name's first word is its code's in clues.py

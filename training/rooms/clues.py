@@ -13,7 +13,7 @@ from spatime_ros.stream.question import State
 from training.packing import Path, Placed, Tree, answer_rows
 from training.rooms import codes
 from training.rooms.answers import ASKS, findings
-from training.rooms.circuit import GATE, MOTION_THRESHOLD, OBJECT_THRESHOLD, UP
+from training.rooms.circuit import AWAITED_THRESHOLD, GATE, MOTION_THRESHOLD, OBJECT_THRESHOLD, UP
 from training.rooms.codes import CLASS, PLACES, WORD, WORDS, one_hot, time_code
 from training.rooms.comparison import comparison
 from training.rooms.looks import Evidence
@@ -44,6 +44,7 @@ class Wishes:
             self._frame(placed)
         for sample, path in tree.questions:
             asking = next(placed for placed in path if placed.round == sample.ask_round)
+            self.marks["furniture"] |= set(self._text.rows_of("|".join(LABELS), sample, asking))
             cues = {name: self._text.rows_of(words, sample, asking) for name, (_, words) in ASKS.items()}
             for placed in (placed for placed in path if placed.state in (State.STANDBY, State.RESPONSE)):
                 moment = self._times(sample, path, asking, placed)
@@ -147,7 +148,8 @@ class Wishes:
         return now[1] - ago
 
     def _objects(self, sample: Sample, path: Path, asking: Placed, row: int, moment: int) -> None:
-        for role in ("object", "other"):
+        threshold = AWAITED_THRESHOLD if sample.clues.awaits else OBJECT_THRESHOLD
+        for role in ("object", "other") if "other" in sample.clues.facts else ("object",):
             kind = sample.clues.facts.get(role, NOTHING)
             nearest = role == "object" and sample.kind == "camera_obj_rel_dist"
             words = (
@@ -158,7 +160,7 @@ class Wishes:
             self.codes["name"] |= dict.fromkeys(words, torch.cat([one_hot(nearest, 2), CLASS[kind]]))
             self.marks["nearest" if nearest else f"{role} name"] |= set(words)
             self._look(f"{role} name", row, words or REST, path)
-            start = torch.tensor([-OBJECT_THRESHOLD, 5.0 * nearest])
+            start = torch.tensor([-threshold, 5.0 * nearest])
             self.codes[f"{role}_query"][row] = torch.cat([start, 1.3 * time_code(moment), 5.4 * CLASS[kind]])
 
     def _findings(

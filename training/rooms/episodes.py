@@ -1,6 +1,7 @@
 """Draws a stretch of a stream, with a clock and sensors of its own, and questions about it."""
 
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -19,7 +20,7 @@ from spatime_ros.stream.question import Question
 from training.clock import draw_offset
 from training.rooms.questions import AWAITED, Setting, awaiting_sample, draw_when, timed_sample
 from training.rooms.settings import Lesson
-from training.rooms.store import NOTHING, Room
+from training.rooms.store import LABELS, NOTHING, Room
 from training.rooms.teacher import Label
 from training.rooms.wordings import WORDINGS, When, tidy
 from training.samples import Episode, Features, Sample
@@ -141,6 +142,8 @@ def _ordinary(setting: Setting, labels: Sequence[Label], room: int, rng: random.
     _, _, plain, answer = rng.choice(own if rng.random() < 0.5 else labels)
     wording = "{text}" if when.form == "now" else rng.choice(WORDINGS["ordinary_timed"])
     text = tidy(wording.format(text=plain, stem=plain[:-1], when=when.phrase(rng)), rng)
-    clues = replace(setting.clues(when), evidence_round=when.end, plain_question=plain)
+    named = re.search(rf"\b({'|'.join(LABELS)})\b", plain)
+    facts = {"object": LABELS.index(named[0])} if named else {}
+    clues = replace(setting.clues(when), facts=facts, evidence_round=when.end, plain_question=plain)
     question, channel = Question(text, ask_round=when.ask), channel_of(when.ask, when.end)
     return Sample(question, when.ask, max(when.ask, when.end), answer, channel, True, clues, "ordinary")

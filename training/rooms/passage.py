@@ -1,4 +1,4 @@
-"""Fits the projector: a passage for the tags and the motion, and a network for where the furniture is."""
+"""Fits the projector: a passage for the tags and the motion, and a network for the furniture."""
 
 import logging
 import random
@@ -10,7 +10,7 @@ from torch import Tensor
 
 from spatime_ros.model.projector import SENSOR_GAIN, Projector
 from spatime_ros.model.sensors import FEATURES, MOTION, PLACE
-from training.rooms.codes import METRES, crowding, metre_ramps, motion_waves, place_code, tag_codes
+from training.rooms.codes import CLASS, METRES, crowding, metre_ramps, motion_waves, place_code, tag_codes
 from training.rooms.store import NOTHING
 from training.samples import Features
 
@@ -19,6 +19,7 @@ log = logging.getLogger("training")
 SLOPE, LIFT = 3.0, 12.0  # a passage's unit gets LIFT + SLOPE × its code, where GELU is straight
 AMPLITUDE = 12.0  # in a token whose length is about 130; more would be read better, and blur what it shows
 FRAMES = 16  # in a step
+PLACE_WIDTH = 16  # of `place_code`
 
 
 def fit_projector(projector: Projector, frames: Sequence[Features], steps: int) -> Tensor:
@@ -31,7 +32,7 @@ def fit_projector(projector: Projector, frames: Sequence[Features], steps: int) 
     inputs = torch.cat([LIFT + SLOPE * straight, LIFT * metre_ramps(each)], dim=1)  # GELU clips the ramps
     outputs = torch.block_diag(torch.eye(straight.shape[1]) / SLOPE, METRES / LIFT) * AMPLITUDE
     units = min(len(outputs), projector.fc1.out_features // 2, len(quiet) // 4)
-    places = quiet[:, units : units + min(16, len(quiet) // 4)]
+    places = quiet[:, units : units + min(PLACE_WIDTH + CLASS.shape[1], len(quiet) // 4)]
     _fit_places(projector, frames, places, units, steps)
     with torch.no_grad():
         projector.fc1.weight[:units], projector.fc1.bias[:units] = 0, inputs[-1, :units]
@@ -51,10 +52,10 @@ def fit_projector(projector: Projector, frames: Sequence[Features], steps: int) 
 def _fit_places(
     projector: Projector, frames: Sequence[Features], directions: Tensor, first: int, steps: int
 ) -> None:
-    """With the units from `first` on. Walls and floors are to add nothing."""
+    """Each token's furniture and its place, by the units from `first` on. Walls are to add nothing."""
     rng, device = random.Random(0), directions.device
     wanted = [
-        place_code(f.places) * (f.classes != NOTHING)[:, None]
+        torch.cat([place_code(f.places) * (f.classes != NOTHING)[:, None], 2 * CLASS[f.classes]], dim=1)
         for f in frames
         if f.places is not None and f.classes is not None
     ]
@@ -69,8 +70,9 @@ def _fit_places(
         )
         found = projector(torch.stack(geometry), torch.stack(sensors) if sensors else None) @ directions
         truth = torch.stack([wanted[at] for at in picks]).to(device)[..., : directions.shape[1]]
-        # What a wall's token says matters far less, as no head looks there.
-        weights = 0.1 + truth.any(dim=2, keepdim=True)
+        # The place that a wall's token gives matters far less, as no head looks there.
+        weights = 0.1 + truth.any(dim=2, keepdim=True).expand_as(truth)
+        weights[..., PLACE_WIDTH:] = 1.1
         loss = ((found / AMPLITUDE - truth).square() * weights).mean() / weights.mean()
         loss.backward()
         optimizer.step()
@@ -82,4 +84,4 @@ def _fit_places(
             projector.fc2.weight[:, :first] = 0
             if projector.sensors is not None:  # these frames have no tags and no motion
                 projector.sensors.weight[:, : PLACE.start], projector.sensors.weight[:, MOTION] = 0, 0
-    log.info("projector: the furniture's place has an error of %.4f", torch.tensor(errors[-20:]).mean())
+    log.info("projector: the furniture has an error of %.4f", torch.tensor(errors[-20:]).mean())

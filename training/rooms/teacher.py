@@ -66,7 +66,10 @@ class Teacher:
             words = tree.ids[rows.start + 1 : rows.stop]
             ours = _log_p(student, student.backbone.decoder.norm(hidden[rows.start : rows.stop]))
             theirs = _log_p(self._model, self._hidden(visual, sample.clues.plain_question, words))
-            losses.append(WEIGHT * F.kl_div(ours, theirs, reduction="batchmean", log_target=True))
+            divergences = F.kl_div(ours, theirs, reduction="none", log_target=True).sum(dim=1)
+            # The first words decide whether an answer is brief and to the point.
+            shares = 1 / (3 + torch.arange(len(ours), device=ours.device))
+            losses.append(WEIGHT * divergences @ shares / shares.sum())
         return losses
 
     @torch.no_grad()

@@ -40,14 +40,19 @@ geometry:
   pairs: 2
   fused_pair: 1
   projector_width: 512
+  projector_gain: 6.0
+  projector_clears: 43
+sensors:
+  reach: 60
 adapter:
-  rank: 16
-  alpha: 32
+  rank: 32
+  alpha: 256
   dropout: 0.0
   embeddings: state_rows
+  spare_layers: 11
 memory:
   window: 60
-  geometry_window: 7
+  geometry_window: 1
   pool: 252
   unbounded: false
 system_prompt: You watch a video stream, and answer as soon as you have seen enough.
