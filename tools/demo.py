@@ -121,8 +121,8 @@ def _show_answers(questions: list[DemoQuestion], askings: list[Asking]) -> None:
         table.add_row(*map(Text, cells))
     console.print("", table)
     console.print(
-        "Distances are in metres. The small model has learnt when to answer, but not yet how far or "
-        "which way: see docs/models.md."
+        "Distances are in metres. The small model needs poses to tell how far and which way the camera "
+        "moved, and is unsure of furniture: see docs/small.md."
     )
     if any(result.error_code for result in results):
         raise SpaTimeError("A goal failed; the table says why.")
