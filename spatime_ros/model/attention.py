@@ -47,6 +47,8 @@ def tree_attention(
     layer: Any = module.layer_idx
     own_heads = slice(key.shape[1])  # a layer without spare heads leaves the cache's last unused
     lengths = [run.rows.stop - run.rows.start for run in runs]
+    if getattr(module, "has_spare", False):
+        value = _with_rest(value, runs)
     # Under autocast, RoPE leaves queries and keys in float32.
     queries, keys, values = (part.to(value.dtype).split(lengths, dim=2) for part in (query, key, value))
     outputs = []
@@ -64,6 +66,18 @@ def tree_attention(
         attend = _attend_joined if torch.is_grad_enabled() else _attend_in_place
         outputs.append(attend(own_query, past, own).transpose(1, 2))
     return torch.cat(outputs, dim=1), None
+
+
+def _with_rest(value: Tensor, runs: Sequence[Run]) -> Tensor:
+    """A spare head that has nothing to say attends to the dialogue's first row, so its value there is 0.
+
+    Weights cannot see to that: in bf16 they leave a little, which a loud head would add to every word.
+    """
+    if firsts := [run.rows.start for run in runs if not (run.earlier or run.cached)]:
+        value = value.clone()
+    for row in firsts:
+        value[:, -1, row] = 0
+    return value
 
 
 def _attend_joined(query: Tensor, past: list[KeysValues], own: KeysValues) -> Tensor:

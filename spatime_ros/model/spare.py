@@ -42,6 +42,7 @@ class Widened(nn.Module):
 
 def widen(layer: Any) -> None:
     attention, mlp = layer.self_attn, layer.mlp
+    attention.has_spare = True  # for `tree_attention`; it outlasts the merge
     keys, queries = attention.head_dim, attention.head_dim * attention.num_key_value_groups
     for name, extra in (("q_proj", queries), ("k_proj", keys), ("v_proj", keys), ("o_proj", queries)):
         setattr(attention, name, Widened(getattr(attention, name), extra, inputs=name == "o_proj"))
