@@ -16,10 +16,13 @@ from spatime_ros.scenes.source import open_source
 from spatime_ros.stream.clock_rule import due_round
 from spatime_ros.stream.load import load_engine
 from spatime_ros.stream.options import EngineOptions
+from training.packing import Tree
 from training.recipe import read_recipe
 from training.rooms import curriculum
 from training.rooms.circuit import LAYERS
 from training.rooms.settings import Stage
+from training.rooms.teacher import SENTENCES, Teacher
+from training.samples import Thinning
 from training.train import prepare_model, train
 
 
@@ -74,6 +77,33 @@ def test_the_evidence_of_a_displacement_holds_its_answer(episodes):
             if motion[0] and token == 0:  # the tiny model's other tokens stand for several rounds
                 errors.append(abs(motion[-len(DISTANCES) :] @ DISTANCES - float(sample.answer)))
     assert len(errors) > 5 and np.quantile(errors, 0.8) <= 0.05
+
+
+def test_the_teacher_judges_a_tree_of_answers_as_it_judges_each_alone(recipe, episodes):
+    model = prepare_model(recipe, torch.device("cpu"))
+    teacher = Teacher(model)
+    episode = next(e for e in episodes if e.samples[0].imitate and e.samples[0].channel == "current")
+    first = episode.samples[0]
+    second = replace(first, answer="A red chair.", clues=replace(first.clues, plain_question="What is it?"))
+
+    def losses(*samples):
+        tree = Tree(model, [replace(episode, samples=samples, thinning=Thinning())])
+        return teacher.losses(model, tree, list(tree.layer_outputs())[-1])
+
+    torch.testing.assert_close(losses(first, second), losses(first) + losses(second), atol=1e-4, rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("answer", "kept"),
+    [
+        ("A bed. It is red. Next to it", "A bed. It is red."),
+        ("It is 1.5 m away. Two:\n1. A bed.", "It is 1.5 m away."),
+        ("Yes", None),
+    ],
+)
+def test_a_label_ends_with_its_last_whole_sentence(answer, kept):
+    whole = SENTENCES.match(answer)
+    assert (whole and whole[0]) == kept
 
 
 def test_a_run_leaves_its_circuit_as_it_was_fitted_and_its_checkpoint_serves(recipe, folder):

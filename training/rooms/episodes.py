@@ -63,10 +63,10 @@ def draw_episode(
     setting = Setting(room, seconds, poses, lags, lesson.wild)
 
     samples: list[Sample] = []
+    if lesson.topic == "ordinary":
+        now = rng.choice(list(seconds))  # one for most, as the teacher's cost is by the frame
+        samples = [_ordinary(setting, labels, label[0], now, rng) for _ in range(lesson.questions)]
     while len(samples) < lesson.questions:
-        if lesson.topic == "ordinary":
-            samples.append(_ordinary(setting, labels, label[0], rng))
-            continue
         family = rng.choices(*zip(*FAMILIES[lesson.topic].items(), strict=True))[0]
         attempts = (
             awaiting_sample(setting, rng) if family == AWAITED else timed_sample(setting, family, rng)
@@ -132,11 +132,10 @@ def _like_a_sensor(ranges: Floats, seed: int) -> Floats:
     return np.where(missing, 0, ranges * rng.normal(1, 0.015, ranges.shape))
 
 
-def _ordinary(setting: Setting, labels: Sequence[Label], room: int, rng: random.Random) -> Sample:
+def _ordinary(setting: Setting, labels: Sequence[Label], room: int, now: int, rng: random.Random) -> Sample:
     """The teacher judges the words anew for the frame at hand, so another frame's answer also serves."""
-    when = draw_when(setting, False, rng) if rng.random() < 0.3 else None
+    when = draw_when(setting, False, rng) if rng.random() < 0.12 else None
     if when is None or when.end not in setting.seconds:
-        now = rng.choice(list(setting.seconds))
         when = When("now", now, None, now)
     own = [label for label in labels if label[0] == room]
     _, _, plain, answer = rng.choice(own if rng.random() < 0.5 else labels)
