@@ -1,5 +1,6 @@
 """A checkpoint is a folder: `spatime.yaml`, and in `weights.safetensors` all that no hub model supplies."""
 
+import shutil
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
@@ -27,6 +28,8 @@ def save_checkpoint(model: SpaTime, folder: Path, dtype: torch.dtype | None = No
         save_file(tensors, Path(scratch, WEIGHTS_FILE))
         config = yaml.safe_dump(asdict(model.config), sort_keys=False)
         Path(scratch, CONFIG_FILE).write_text(config, encoding="utf-8")
+        # safetensors lets only the owner read, and a robot's node is often another user's.
+        shutil.copymode(Path(scratch, CONFIG_FILE), Path(scratch, WEIGHTS_FILE))
         for name in (WEIGHTS_FILE, CONFIG_FILE):  # the config last: it is what makes the folder a checkpoint
             Path(scratch, name).replace(folder / name)
 

@@ -59,6 +59,11 @@ def saved(tmp_path_factory):
     return before
 
 
+def test_whoever_may_read_the_config_may_read_the_weights(saved):
+    folder, _ = saved[KINDS[0]]
+    assert (folder / "weights.safetensors").stat().st_mode == (folder / "spatime.yaml").stat().st_mode
+
+
 @pytest.mark.parametrize("kind", KINDS, ids="-".join)
 def test_a_new_process_gets_the_same_logits(saved, kind):
     folder, expected = saved[kind]
