@@ -16,7 +16,7 @@ rooms:
   seconds: 16
   geometry_rooms: 80
   geometry_steps: 700
-  labelled_frames: 24
+  labelled_frames: 48
   lessons:
     - {name: motion, topic: motion, questions: 2, seconds: [6, 70],
        thinning: {frame_tokens: 4, trunk_rounds: 1, standby_rounds: 3}}
@@ -36,9 +36,14 @@ rooms:
        thinning: {trunk_rounds: 1, standby_rounds: 1}}
     - {name: talk, topic: ordinary, questions: 4, seconds: [4, 16],
        thinning: {trunk_rounds: 4, standby_rounds: 1}}
+    - {name: chat, topic: ordinary, questions: 8, seconds: [4, 16],
+       thinning: {trunk_rounds: 2, standby_rounds: 0}}
+    - {name: late chat, topic: ordinary, questions: 6, seconds: [30, 70],
+       thinning: {trunk_rounds: 24, standby_rounds: 0}}
   circuit: {trees: 130, episodes: 5, projector_steps: 400,
             lessons: [motion, wild, objects, answers, waits, objects, ordinary, wild, objects, crowded, answers, objects, frames, wild]}
   stages:
     - &talk {steps: 3, rate: [0.1, 0.4], trees: 2, lessons: [motion, motion, objects, talk]}
     - {<<: *talk, steps: 27, rate: [0.4, 0.4]}
     - {<<: *talk, steps: 55, rate: [0.4, 0.03], lessons: [motion, objects, talk, ordinary, ordinary]}
+    - {<<: *talk, steps: 60, rate: [0.25, 0.01], lessons: [motion, objects, objects, chat, late chat]}
