@@ -65,11 +65,13 @@ def test_two_processes_give_the_gradients_of_one(recipe, changes, benchmark, tmp
     train(recipe(*more), tmp_path / "one", [benchmark])
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    launch = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1"]
+    # --multi_gpu only chooses the launcher, and the one for CPUs would need MPI.
+    launch = ["-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2"]
+    address = ["--main_process_ip=127.0.0.1", f"--main_process_port={port}"]
     flags = [f"--set={change}" for change in (*changes, *more)]
     trainer = ["-m", "training.train", "training/recipes/paper.yaml", tmp_path / "two", "--data", benchmark]
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "CUDA_VISIBLE_DEVICES": ""}
-    command = [sys.executable, *launch, f"--master-port={port}", *trainer, *flags]
+    command = [sys.executable, *launch, *address, *trainer, *flags]
     subprocess.run(command, cwd=ROOT, env=environment, check=True)
     # After one step, AdamW's first moment is a tenth of the clipped gradient.
     one, two = (
