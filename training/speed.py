@@ -13,7 +13,7 @@ from accelerate import Accelerator
 
 from spatime_ros.benchmark.curation.channels import TRAINING, ask_slot
 from spatime_ros.benchmark.records import Item
-from spatime_ros.benchmark.speed.clock import seconds
+from spatime_ros.benchmark.speed.clock import now, seconds
 from spatime_ros.benchmark.speed.streams import frame
 from spatime_ros.benchmark.templates import TEMPLATES, channel_of
 from spatime_ros.errors import SpaTimeError
@@ -70,16 +70,17 @@ def measure(recipe: Recipe, rounds: int) -> dict[str, float]:
         add_adapters(model, masters=True)
     parameters = {name: p for name, p in model.named_parameters() if p.requires_grad}
     stepper, optimizer = Stepper(model, recipe, accelerator), Optimizer(parameters, recipe.optimizer)
-    features: dict[int, Features] = {}
-
-    def encode() -> None:
-        cache = GeometryCache(model.config.memory.geometry_window if recipe.bounded else None)
-        for number in range(rounds):
-            rgb, sensors = frame(number), model.sensor_features(None, {number: None})
-            features[number] = Features(model.visual_tokens(rgb), model.geometry_tokens(rgb, cache), sensors)
+    encoding: list[float] = []  # seconds, for each tree
 
     def load(items: Sequence[Item]) -> list[Episode]:
-        return [Episode(range(rounds), features.__getitem__, [sample_of(item) for item in items])]
+        """As in training, each tree encodes its scene as far as its questions need it."""
+        start, features = now(device), {}
+        cache = GeometryCache(model.config.memory.geometry_window if recipe.bounded else None)
+        for number in range(min(rounds, max(item.answer_round for item in items) + recipe.silence_after + 1)):
+            rgb, sensors = frame(number), model.sensor_features(None, {number: None})
+            features[number] = Features(model.visual_tokens(rgb), model.geometry_tokens(rgb, cache), sensors)
+        encoding.append(now(device) - start)
+        return [Episode(list(features), features.__getitem__, [sample_of(item) for item in items])]
 
     def step(trees: Sequence[Sequence[Item]]) -> None:
         batch = Batch([partial(load, items) for items in trees], sum(map(len, trees)))
@@ -87,12 +88,15 @@ def measure(recipe: Recipe, rounds: int) -> dict[str, float]:
         optimizer.update(1.0)
 
     items = made_up_items(config.questions_per_scene, rounds, random.Random(recipe.seed))
-    figures = {"encoders_s_per_scene": seconds(encode, device)}
     step([[replace(items[0], ask_round=0, answer_round=0)]])  # allocates the optimizer's state
     packed = list(Budget(model, recipe.silence_after).split(items, config.tree_tokens))
+    figures, rest = {}, {}
     for name, trees in (("packed", packed), ("unpacked", [[item] for item in items])):
-        figures[f"{name}_s_per_question"] = seconds(partial(step, trees), device) / len(items)
+        encoding.clear()
+        total = seconds(partial(step, trees), device)
+        figures[f"{name}_s_per_question"], rest[name] = total / len(items), total - sum(encoding)
     figures["speed_up"] = figures["unpacked_s_per_question"] / figures["packed_s_per_question"]
+    figures["speed_up_past_encoders"] = rest["unpacked"] / rest["packed"]
     if device.type == "cuda":
         figures["peak_gpu_gb"] = torch.cuda.max_memory_allocated(device) / 1e9
     print(f"{len(items)} questions on {rounds} rounds, on {device_name(device)} in {model.backbone.dtype}")
