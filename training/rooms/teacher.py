@@ -88,7 +88,8 @@ class Teacher:
     def _hidden(self, visual: Tensor, answers: Sequence[tuple[str, list[int]]]) -> list[Tensor]:
         """Each is [1 + words, width]: the rows that predict each word, and what follows the last."""
         backbone, layout = self._model.backbone, self._layout
-        frame, embeddings, positions = visual.to(backbone.device, backbone.dtype), [], []
+        frame, positions = visual.to(backbone.device, backbone.dtype), []
+        embeddings: list[Tensor] = []
 
         def add(blocks: Sequence[Block], position: int) -> slice:
             first = sum(map(len, embeddings))
