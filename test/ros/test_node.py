@@ -208,8 +208,13 @@ def test_doctor_finds_the_camera_or_names_the_topics_that_have_one(rig):
         found = pool.submit(probe_camera, "cam/image_raw", PATIENCE, in_namespace(rig.namespace))
         rig.until(lambda: publisher.publish(image(0)) or found.done())
     assert found.result().endswith("cam/image_raw gives 80×48 rgb8 images.")
-    with pytest.raises(SpaTimeError, match=f"Nothing publishes.*one of .*{rig.namespace}/cam/image_raw"):
-        probe_camera("image", 3, in_namespace(rig.namespace))
+
+    def names_the_camera():
+        with pytest.raises(SpaTimeError, match="Nothing publishes") as error:
+            probe_camera("image", 3, in_namespace(rig.namespace))
+        return f"{rig.namespace}/cam/image_raw" in str(error.value).partition("one of ")[2]
+
+    rig.until(names_the_camera)  # on a busy machine, discovery can outlast a probe
     rig.node.destroy_publisher(publisher)
 
 
