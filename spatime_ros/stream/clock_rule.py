@@ -4,8 +4,9 @@ import math
 import re
 
 _TIME = re.compile(
-    r"(?:\b(?P<before>next|coming|in|after|within|last|past|previous)\s+)?"
-    r"(?<![\w.])(?P<seconds>\d{1,10}(?:\.\d+)?)\s*(?:s|secs?|seconds?)\b(?:\s+(?P<after>ago|from now))?"
+    r"(?:\b(?P<before>next|coming|following|in|after|within|last|past|previous)\s+)?"
+    r"(?<![\w.])(?P<seconds>\d{1,10}(?:\.\d+)?)\s*(?:s|secs?|seconds?)\b"
+    r"(?:\s+(?P<after>ago|earlier|from now|later))?"
     r"|\bsecond\s+(?P<second>\d{1,10}(?:\.\d+)?)",
     re.IGNORECASE,
 )
@@ -16,7 +17,7 @@ def due_round(question: str, ask_round: int) -> int:
     times: list[float] = [ask_round]
     for match in _TIME.finditer(question.lower()):
         seconds = float(match["seconds"] or match["second"])
-        if match["before"] in ("last", "past", "previous") or match["after"] == "ago":
+        if match["before"] in ("last", "past", "previous") or match["after"] in ("ago", "earlier"):
             continue
         relative = match["before"] is not None or match["after"] is not None
         times.append(ask_round + seconds if relative else seconds)
