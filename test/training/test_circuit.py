@@ -10,9 +10,9 @@ import torch.nn.functional as F
 from spatime_ros.model.rope import Rope, rotate
 from spatime_ros.model.sensors import sensor_features, token_lags
 from training.rooms import codes
-from training.rooms.answers import COPIES, FINDINGS, FIRST_WORDS, LETTERS
+from training.rooms.answers import COPIES, FINDINGS, FIRST_WORDS, LETTERS, NUMBER
 from training.rooms.circuit import GATE, LOOKS, MOTION_THRESHOLD, UP
-from training.rooms.comparison import comparison
+from training.rooms.comparison import OWN_GATE, comparison
 from training.rooms.least_squares import Regression, Wish
 from training.rooms.looks import marks_of, weights
 
@@ -35,6 +35,14 @@ def test_a_digit_head_finds_its_place_in_a_full_window_or_else_rests():
     rows = [{"first"}, *[()] * 3300]
     assert attended("hundreds", [*rows, {"digit one back"}]) == len(rows) - 3
     assert attended("hundreds", [*rows, ()]) == 0
+
+
+@pytest.mark.parametrize("behind", [40, 150, 700, 3300])
+def test_a_number_takes_its_role_from_a_cue_word_unless_another_word_lies_between(behind):
+    rows, after = [{"first"}, *[()] * behind], {"digit one back"}
+    assert attended("before", [*rows, {"cue word"}, (), {"digit"}, after]) == len(rows)  # "from 5 s"
+    assert attended("before", [*rows, {"cue word"}, (), {"gap"}, {"digit"}, after]) == len(rows) + 2
+    assert attended("before", [*rows, {"cue word"}, (), (), ()]) == 0  # no number at all
 
 
 def test_the_time_that_is_due_is_the_questions_or_else_the_clocks():
@@ -69,7 +77,8 @@ def test_a_gate_opens_while_it_is_too_early_and_only_then():
         assert (torch.cat(gates).max() == 1) == (now < end or lag < (ahead or 0))
         signs = (wanted["clock signs", GATE].relu() * wanted["clock signs", UP]).view(4, 10).sum(dim=1)
         torch.testing.assert_close(
-            signs, (torch.tensor(codes.digits(now)) - torch.tensor(codes.digits(end))).sign().float()
+            signs / OWN_GATE,
+            (torch.tensor(codes.digits(now)) - torch.tensor(codes.digits(end))).sign().float(),
         )
 
 
@@ -98,3 +107,8 @@ def test_a_found_motion_scores_its_own_digits_highest(metres):
     whole, tenths, first = (registers @ COPIES["scores"][1]).split([10, 10, len(FIRST_WORDS)])
     assert f"{whole.argmax()}.{tenths.argmax()}" == f"{metres:.1f}"
     assert FIRST_WORDS[1 + first[1:].argmax()] == (" Left" if metres > 0.2 else " Nowhere")
+
+
+def test_a_number_without_a_finding_still_favours_digits_to_all_else():
+    digits, first = COPIES["scores"][1][NUMBER].split([20, len(FIRST_WORDS)])
+    assert digits.min() > 0 and FIRST_WORDS[first.argmax()] == " "

@@ -32,18 +32,26 @@ rooms:
        thinning: {frame_tokens: 1, trunk_rounds: 0, standby_rounds: 1}}
     - {name: objects, topic: objects, questions: 2, seconds: [6, 16],
        thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
+    - {name: things, topic: objects, questions: 6, seconds: [6, 16],
+       thinning: {frame_tokens: 12, trunk_rounds: 0, standby_rounds: 0}}
+    - {name: views, topic: objects, questions: 9, seconds: [6, 16],
+       thinning: {trunk_rounds: 3, standby_rounds: 0}}
     - {name: ordinary, topic: ordinary, questions: 1, seconds: [4, 16],
        thinning: {trunk_rounds: 1, standby_rounds: 1}}
-    - {name: talk, topic: ordinary, questions: 4, seconds: [4, 16],
-       thinning: {trunk_rounds: 4, standby_rounds: 1}}
+    - {name: asides, topic: ordinary, questions: 5, seconds: [4, 16],
+       thinning: {frame_tokens: 1, trunk_rounds: 1, standby_rounds: 1}}
     - {name: chat, topic: ordinary, questions: 8, seconds: [4, 16],
        thinning: {trunk_rounds: 2, standby_rounds: 0}}
     - {name: late chat, topic: ordinary, questions: 6, seconds: [30, 70],
        thinning: {trunk_rounds: 24, standby_rounds: 0}}
-  circuit: {trees: 130, episodes: 5, projector_steps: 400,
-            lessons: [motion, wild, objects, answers, waits, objects, ordinary, wild, objects, crowded, answers, objects, frames, wild]}
+  circuit: {trees: 140, episodes: 5, projector_steps: 400,
+            lessons: [motion, wild, objects, answers, waits, objects, ordinary, wild, objects, crowded, answers, objects, frames,
+                      wild, asides]}
   stages:
-    - &talk {steps: 3, rate: [0.1, 0.4], trees: 2, lessons: [motion, motion, objects, talk]}
-    - {<<: *talk, steps: 27, rate: [0.4, 0.4]}
-    - {<<: *talk, steps: 55, rate: [0.4, 0.03], lessons: [motion, objects, talk, ordinary, ordinary]}
-    - {<<: *talk, steps: 60, rate: [0.25, 0.01], lessons: [motion, objects, objects, chat, late chat]}
+    - &chat {steps: 3, rate: [0.1, 0.4], trees: 2, lessons: [motion, objects, chat, late chat]}
+    - {<<: *chat, steps: 12, rate: [0.4, 0.4]}
+    - {<<: *chat, steps: 50, rate: [0.4, 0.01]}
+    # Many short answers, or some would break off or be empty.
+    - {<<: *chat, steps: 24, rate: [0.2, 0.01], lessons: [answers, answers, things, chat]}
+    # Whole frames, or it takes them for a sign of chat, and answers a doubtful choice with a sentence.
+    - {<<: *chat, steps: 36, rate: [0.25, 0.01], lessons: [views, views, answers, chat]}

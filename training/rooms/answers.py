@@ -49,6 +49,7 @@ def _copies() -> dict[str, tuple[str, Tensor]]:
         WORD[: len(ANSWER_WORDS)].T,
         2 * torch.eye(len(LETTERS)),  # where there are options, the letter outweighs its word
     )
+    scores[NUMBER, : 2 * len(TENTHS)] = 0.5  # even a doubtful digit is to outweigh the end of the turn
     return {
         "walk": ("motion", torch.cat([metres, phases, found], dim=1)),
         "course": ("motion", torch.cat([course + no_pose * one_hot(0, 3) / 2, found], dim=1)),

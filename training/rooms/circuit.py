@@ -1,6 +1,6 @@
 """What the spare heads and units of each layer do, on the way from a question to its answer.
 
-1   each token learns whether digits, or an option's letter, came just before it
+1   each token learns whether digits, a word like "from", or an option's letter came just before it
 2   the token after a number collects its digits
 3   and the word before it, which says what the number is; the MLP gives each state token its anchor
 4   the state token collects the clock, the time that is due, and whether the question looks back;
@@ -60,20 +60,20 @@ class Units(NamedTuple):
     registers: tuple[int, ...]  # those with one number add up in one direction
     amplitude: float  # there, of an open gate with a gain of 1
     rounds: bool = False  # each is a pair of units that rounds its gate to 0 or 1
-    reads: tuple[
-        str, ...
-    ] = ()  # the heads that its gain is to read, where few, noisy rows could not show which
+    # The heads that its gain and its gate are to read, where few, noisy rows could not show which.
+    reads: tuple[str, ...] = ()
+    gate_reads: tuple[str, ...] = ()
 
 
 HEADS = {
-    "one back": Head(1, 0, range(1), 20.0),
-    "three back": Head(1, 1, range(1), 15.0),
-    "letter": Head(1, 2, range(1, 5), 15.0),
+    "one back": Head(1, 0, range(2), 20.0),
+    "three back": Head(1, 1, range(1, 2), 15.0),
+    "letter": Head(1, 2, range(2, 6), 15.0),
     "units": Head(2, 0, range(10)),
     "tens": Head(2, 1, range(10)),
     "hundreds": Head(2, 2, range(10)),
     "thousands": Head(3, 0, range(10)),
-    "before": Head(3, 1, range(10, 16), 22.0),
+    "before": Head(3, 1, range(10, 15), 22.0),
     "end": Head(4, 0, range(41), LOUD),
     "now": Head(4, 1, range(42), LOUD),
     "cue": Head(4, 2, range(42, 44), 2 * LOUD),
@@ -96,11 +96,12 @@ BEHIND = [Distances({back: 0}, (-130, -14)) for back in range(5)]
 CUE_WORD = Distances({back: 9 * (2 - back) for back in range(2, 12)}, (-300, -100), range(1, 14))
 OWN_LABEL = Distances(dict.fromkeys(range(44, 60), 0), (-30, -15), range(95))  # across a frame of 36
 OWN_STATE = Distances(dict.fromkeys(range(1, 7), 0), (-30, -15), range(45))
-AFTER_NUMBER = {"any": 100, "digit one back": -160, "digit": 160}
+AFTER_NUMBER = {"any": 160, "digit one back": -220, "digit": 220}
 STATE_MARKS = ("looks back", "names a time")  # only a state token can have these
 LABELS = {"label": 40, "asking label": 40, "frame": -40}
-NAMES, NAMELESS = {"furniture": 40, "frame": -40}, {"any": 180, "state": -154}
+NAMES, NAMELESS = {"furniture": 100, "frame": -40}, {"any": 300, "state": -240}
 # The first row's mark is a little off in other rows, so an active head's `rest` must add up to little.
+# A resting head's must outweigh every key even where the first row's distance scores least.
 LOOKS = {
     "one back": Look({}, {}, BEHIND[1]),
     "three back": Look({}, {}, BEHIND[3]),
@@ -108,10 +109,10 @@ LOOKS = {
     "units": Look({}, AFTER_NUMBER, BEHIND[1]),
     "tens": Look({}, AFTER_NUMBER, BEHIND[2]),
     "hundreds": Look({}, AFTER_NUMBER, BEHIND[3]),
-    "thousands": Look({}, {"any": 110, "digit three back": -160, "digit": 160}, BEHIND[4]),  # not so "5 to 7"
+    "thousands": Look({}, {"any": 160, "digit three back": -220, "digit": 220}, BEHIND[4]),  # not so "5 to 7"
     "before": Look(
-        {"cue word": 100, "point": 100, "colon": 70},
-        {"any": 410, "digit one back": -450, "digit": 450},
+        {"cue word": 100, "point": 100, "gap": 112, "colon": 70},
+        {"any": 520, "digit one back": -520, "digit": 520},
         CUE_WORD,
     ),
     "end": Look({"end": 130, **LABELS}, {"any": 240, "state": -260}, OWN_LABEL),
@@ -126,7 +127,7 @@ LOOKS = {
     "ago": Look({"start": 40, "ahead": 40, "frame": -40}, {"any": 240, "state": -160, "looks back": -65}),
     "ahead": Look({"ahead": 40, "frame": -40}, {"any": 240, "state": -220, "looks back": 70}),
     # That a word names furniture is read well. Its part in the question is not, and only ranks such words.
-    "object name": Look(NAMES | {"object name": 60, "other name": -20, "nearest": 100}, NAMELESS),
+    "object name": Look(NAMES | {"object name": 60, "other name": -20, "nearest": 165}, NAMELESS),
     "other name": Look(NAMES | {"other name": 60, "object name": -20}, NAMELESS),
     "ask": Look(
         {name: score for name, (score, _) in ASKS.items()} | {"asking label": 45, "frame": -40},
@@ -146,14 +147,14 @@ WIRES = {  # a name's first word is its code's in clues.py
     "kind": Wire(1, VALUE, wish=Wish(others=0.3)),
     "digit": Wire(2, VALUE),
     "digit again": Wire(3, VALUE),
-    "role": Wire(3, VALUE, 10, wish=Wish(others=0.3)),
+    "role": Wire(3, VALUE, 10, wish=Wish(0.002, 1.0)),
     "cue": Wire(4, VALUE, 42),
     "number": Wire(4, VALUE),
     "number again": Wire(5, VALUE),
     "interval_query": Wire(6, QUERY, 0, 8.0, QUERIES),
     "interval_key": Wire(6, KEY, 0, 8.0, Wish(0.02, 0.01, (3,), (0.26,), scaled=True)),
     "interval_value": Wire(6, VALUE, wish=Wish(0.01)),
-    "name": Wire(7, VALUE, wish=Wish(0.02)),
+    "name": Wire(7, VALUE, wish=Wish(0.02, 0.1)),
     "ask": Wire(7, VALUE, 14, wish=Wish(0.01)),
     "object_query": Wire(8, QUERY, 0, 6.0, QUERIES),
     "other_query": Wire(8, QUERY, 1, 6.0, QUERIES),
@@ -166,15 +167,24 @@ WIRES = {  # a name's first word is its code's in clues.py
 }
 ROUNDED = {  # marks that a layer's MLP rounds to 0 or 1, for later layers to read
     1: ("digit one back", "digit three back", "digit", "space"),
-    2: ("cue word", "point", "colon"),
+    2: ("cue word", "point", "gap", "colon", "unit", "back word", "nearest word", "furniture"),
     3: ("start", "end", "ahead", "label", "asking label", "state", "response"),
-    6: tuple(ASKS),
+    6: (*ASKS, "nearest"),
+}
+# Marks that hold only where all of several do. As a sum, each may fall below 0, which no fit would let it.
+SUMS: dict[str, dict[str, float]] = {
+    "gap": {"space": 1.15, "link one back": -1.15},
+    "unit": {"unit word": 1, "digit one back": 1, "any": -1},
+    "furniture": {"furniture": 1.2},  # the fit falls short on the rarer names
+    "ahead": {"unit": 1, "claimed": -1},
+    **{role: {role: 1, "digit one back": 1, "any": -1} for role in ("start", "end", "label", "asking label")},
+    "nearest": {"nearest word": 1, "nearest point": -1},  # as the paper's question about a distance has it
 }
 UNITS = {  # in a layer, they take its units in turn
     "clock signs": Units(4, tuple(unit // 10 for unit in range(40)), 1.5 * LOUD),
     "clock orders": Units(5, tuple(range(4, 12)), LOUD, rounds=True),
-    "lag signs": Units(6, tuple(12 + unit // 10 for unit in range(20)), 1.5 * LOUD),
-    "moment": Units(6, tuple(range(14, 22)), 0.6 * LOUD),
+    "lag signs": Units(6, tuple(12 + unit // 10 for unit in range(20)), 1.5 * LOUD, gate_reads=("motion",)),
+    "moment": Units(6, tuple(range(14, 22)), 0.6 * LOUD, reads=("motion", "now")),
     "lag orders": Units(7, tuple(range(22, 26)), LOUD, rounds=True),
     "clock early": Units(8, (EARLY,) * 4, LOUD, rounds=True),
     "lag early": Units(8, (EARLY,) * 2, LOUD, rounds=True),
@@ -185,5 +195,5 @@ UNITS = {  # in a layer, they take its units in turn
         for name, (heads, places) in FINDINGS.items()
     },
     "waiting": Units(10, (STATES[1],), STATE, rounds=True),
-    "no question": Units(10, (STATES[2],), STATE, rounds=True),
+    "no question": Units(10, (STATES[2],), STATE, rounds=True, gate_reads=("ask",)),
 }

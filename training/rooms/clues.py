@@ -18,12 +18,12 @@ from training.rooms.codes import CLASS, PLACES, WORD, WORDS, one_hot, time_code
 from training.rooms.comparison import comparison
 from training.rooms.looks import Evidence
 from training.rooms.store import LABELS, NOTHING
-from training.rooms.text import Text
+from training.rooms.text import NEAREST, Text
 from training.samples import Sample
 
 REST = [0]  # the first row, where a head with nothing to say attends
-LOOKS_BACK, NEAREST = r"ago|last|past", r"closest|nearest|closer"
-ROLES = ("start", "end", "ahead", "label", "asking label", "none")
+LOOKS_BACK = "ago|last|past|previous|earlier"
+ROLES = ("start", "end", "label", "asking label", "tail")
 
 
 class Wishes:
@@ -44,7 +44,8 @@ class Wishes:
             self._frame(placed)
         for sample, path in tree.questions:
             asking = next(placed for placed in path if placed.round == sample.ask_round)
-            self.marks["furniture"] |= set(self._text.rows_of("|".join(LABELS), sample, asking))
+            if sample.kind != "camera_obj_rel_dist":
+                self.marks["nearest point"] |= set(self._text.rows_of(NEAREST, sample, asking))
             cues = {name: self._text.rows_of(words, sample, asking) for name, (_, words) in ASKS.items()}
             for placed in (placed for placed in path if placed.state in (State.STANDBY, State.RESPONSE)):
                 moment = self._times(sample, path, asking, placed)
@@ -60,32 +61,45 @@ class Wishes:
         self.units["no question", GATE][placed.state_row] = torch.tensor(
             [float(placed.state == State.SILENCE)]
         )
-        digits = self._text.digits
+        digits, numbers = self._text.digits, self._text.numbers(placed)[:-1]  # a label's first is enough
+        self.codes["number"] |= {row: codes.number_value(number, placed.pinned) for row, number in numbers}
+        if placed.pinned and (opening := self._text.word_before(numbers[-1][0])) is not None:
+            self._text.roles[opening] = "asking label"
         for row in sorted(set(placed.rows) - set(placed.frame.values())):
             self.codes["digit"][row] = one_hot(int(digits[row] or 0), 10)
             letter = "ABCD".find(self._text.tokens[row]) if len(self._text.tokens[row]) == 1 else None
-            self.codes["kind"][row] = F.pad(one_hot(letter, 4), (1, 0), value=bool(digits[row]))
+            flags = [row in self.marks["link"], bool(digits[row])]
+            self.codes["kind"][row] = torch.cat([torch.tensor(flags), one_hot(letter, 4)])
             for name, back in (("digit", 0), ("digit one back", 1), ("digit three back", 3)):
                 if row - back >= placed.rows.start and digits[row - back]:
                     self.marks[name].add(row)
                     if back:
                         self._look(name.removeprefix("digit "), row, [row - back], path)
-            if digits[row]:
-                self.codes["role"][row] = one_hot(None, len(ROLES))
-            elif row in self.marks["digit one back"]:
+            if row > placed.rows.start and row - 1 in self.marks["link"]:
+                self.marks["link one back"].add(row)
+            if row in self._text.roles:
+                self._role(row)
+            if row in self.marks["digit one back"] and not digits[row]:
                 for back, place in enumerate(PLACES, start=1):
                     self._look(place, row, [row - back] if back < 4 or digits[row - 3] else REST, path)
-                if (word := self._text.word_before(row)) is not None:
-                    self._look("before", row, [word], path)
-                    self.codes["role"][word] = one_hot(ROLES.index("none"), len(ROLES))
-        numbers = self._text.numbers(placed)[:-1]  # a round's label has two, of which the first is enough
-        self.codes["number"] |= {row: codes.number_value(number, placed.pinned) for row, number in numbers}
-        self._role(numbers[-1][0], "asking label" if placed.pinned else "label")
+                self._number(row, path)
 
-    def _role(self, row: int, role: str) -> None:
-        self.marks[role].add(row)
-        if (word := self._text.word_before(row)) is not None:
-            self.codes["role"][word] = one_hot(ROLES.index(role), len(ROLES))
+    def _number(self, row: int, path: Path) -> None:
+        """Marks the row after a number with what that number is."""
+        word, unit = self._text.word_before(row), row in self.marks["unit word"]
+        if word is None:
+            return
+        self._look("before", row, [word], path)
+        role = self._role(word)
+        if unit:
+            self.marks["unit"].add(row)
+        for name in (role, "claimed") if role else ["ahead"] * unit:
+            self.marks[name].add(row)
+
+    def _role(self, word: int) -> str | None:
+        role = self._text.roles.get(word)
+        self.codes["role"][word] = one_hot(ROLES.index(role) if role else None, len(ROLES))
+        return role
 
     def _frame(self, placed: Placed) -> None:
         features = placed.features
@@ -122,9 +136,6 @@ class Wishes:
         )
         for name in ("start", "end", "now", "ago", "ahead"):
             self._look(name, row, [times[name][0]] if name in times else REST, path)
-        for name, (at, _) in written.items():  # "ago" comes too late to change what a number is taken for
-            as_start = self._text.tokens[self._text.word_before(at) or at].lower() in ("since", "between")
-            self._role(at, name if name != "ago" else "start" if as_start else "ahead")
         back = self._text.rows_of(LOOKS_BACK, sample, asking) * ("ago" in written)
         self.marks["back word"] |= set(back)
         self.marks["looks back" if back else "names a time"] |= {row} if written else set()

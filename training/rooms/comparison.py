@@ -10,6 +10,10 @@ from torch import Tensor
 from training.rooms.circuit import GATE, UP
 from training.rooms.codes import DIGIT, PLACES, digits
 
+# The gate of a place's own digit; the others' are at least 1.5 less. A lag's code is noisy, so the 0.4 at
+# which a sign is rounded should lie about halfway.
+OWN_GATE = 1.25
+
 
 def comparison(now: int, end: int, lag: int | None, ahead: int | None) -> dict[tuple[str, str], Tensor]:
     """By the names of circuit.py's units, and the projection. It is early while now < end or lag < ahead.
@@ -34,7 +38,7 @@ def _below(name: str, ours: int, theirs: int, places: int) -> dict[tuple[str, st
     return {
         (f"{name} signs", GATE): _digit_gates(ours, places),
         (f"{name} signs", UP): _digit_orders(theirs, places),
-        (f"{name} orders", GATE): torch.cat([signs, -signs]),
+        (f"{name} orders", GATE): OWN_GATE * torch.cat([signs, -signs]),
         (f"{name} early", GATE): (-signs).relu() - (above.flip(0).cumsum(0).flip(0) - above),
     }
 
@@ -44,8 +48,8 @@ def _signs(ours: int, theirs: int, places: int) -> Tensor:
 
 
 def _digit_gates(number: int, places: int) -> Tensor:
-    """[places × 10]: 1 for each place's own digit, and at most -0.5 for the others."""
-    return (DIGIT[digits(number, places)] @ DIGIT.T - 1).flatten()
+    """[places × 10]: open for each place's own digit, and shut for the others."""
+    return (DIGIT[digits(number, places)] @ DIGIT.T - 2 + OWN_GATE).flatten()
 
 
 def _digit_orders(number: int, places: int) -> Tensor:

@@ -16,12 +16,12 @@ from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
 from training.rooms.codes import WORDS
 from training.rooms.store import LABELS, Room
-from training.rooms.wordings import WORDINGS, When, tidy
+from training.rooms.wordings import WORDINGS, When, plain_question
 from training.samples import Clues, Sample
 
 AWAITED = "camera_obj_first_dist"
 INTERVAL_FORMS = {"absolute": 64, "since": 5, "until": 7, "ago": 10, "ahead": 20}  # how often each is drawn
-MOMENT_FORMS = {"absolute": 60, "now": 12, "ago": 14, "ahead": 14}
+MOMENT_FORMS = {"absolute": 54, "now": 12, "ago": 17, "ahead": 17}
 PAPER_SHARE = 0.4  # of the questions that the paper's templates could word
 MOST_TOKENS = 3  # that count as the evidence of one object
 STILL = 0.2  # metres
@@ -96,8 +96,7 @@ def timed_sample(setting: Setting, family: str, rng: random.Random) -> Sample | 
             when = When("now", when.ask, None, when.end)
         text = template.format(**dict(zip(("start", "end"), when.times(rng), strict=True)), **draft.words)
     else:
-        words = draft.words | {"axis": rng.choice(WORDINGS["axes"].get(draft.words.get("axis"), [""]))}
-        text = tidy(rng.choice(WORDINGS[family]).format(when=when.phrase(rng), **words), rng)
+        text = plain_question(family, when, draft.words, rng)
         text += POSTFIX if not draft.options and rng.random() < 0.1 else ""
 
     facts, clues = _answer_facts(draft, offered), setting.clues(when)

@@ -33,6 +33,7 @@ from training.rooms.circuit import (
     STATE,
     STATE_MARKS,
     STATES,
+    SUMS,
     UNITS,
     UP,
     VALUE,
@@ -47,10 +48,11 @@ from training.rooms.wiring import OPEN, Directions, set_rows, set_steps, spare, 
 log = logging.getLogger("training")
 
 ROUNDED_AMPLITUDE = 25.0
+ROLE_AMPLITUDE = 45.0  # on the tokens after numbers, which the backbone needs less than words
 MARK_STEP, SIGN_STEP = (0.3, 0.6), (0.3, 0.5)
 CHECKED = 20  # trees, for the log
 SHUT = -8.0  # a gate, in the rows that are no state token's
-NOISY = Wish(0.03, 0.003)  # for what the frames show of furniture
+NOISY = Wish(0.03, 0.003)  # for what comes from the frames
 STATE_GAIN = 4.0  # logits
 
 
@@ -156,9 +158,13 @@ class Solver:
     def _round_off(self, block: Any, number: int, hidden: list[Tensor]) -> None:
         """With the layer's last units."""
         names = ROUNDED[number]
-        marks = self._marks(number, names, Regression(block.post_attention_layernorm, hidden))
+        sums = [SUMS.get(name, {name: 1}) for name in names]
+        parts = sorted({part for terms in sums for part in terms} - {"any"})
+        marks = self._marks(number, parts, Regression(block.post_attention_layernorm, hidden))
+        readers = [torch.stack([n * marks[part] for part, n in terms.items()]).sum(dim=0) for terms in sums]
         directions = self._free.take(len(names)) * ROUNDED_AMPLITUDE
         if "state" in names:
+            directions *= ROLE_AMPLITUDE / ROUNDED_AMPLITUDE
             # The backbone knows "Assistant:" and then an answer. So from here on the state token passes for
             # the token before it, and </Response> for the colon.
             before, colon, response = (
@@ -167,7 +173,7 @@ class Solver:
             self._anchor = ANCHOR * (F.normalize(before, dim=0) + self._free.registers(STATES)[:, 0])
             directions[:, names.index("state")] = self._anchor
             directions[:, names.index("response")] += colon - response
-        set_steps(block, -2 * len(names), torch.stack([marks[name] for name in names]), directions, MARK_STEP)
+        set_steps(block, -2 * len(names), torch.stack(readers), directions, MARK_STEP)
 
     def _usual(self, hidden: list[Tensor], mark: str, shift: int) -> Tensor:
         """The mean of the rows that lie `shift` after a mark."""
@@ -184,7 +190,7 @@ class Solver:
         sources = [*names, "answer"] if "walk" in names else names
         self._before |= dict.fromkeys(sources, self._at_states(hidden))
         for name in names:
-            layer, registers, amplitude, rounds, reads = UNITS[name]
+            layer, registers, amplitude, rounds, gain_reads, gate_reads = UNITS[name]
             own, directions = (
                 torch.arange(first, first + len(registers)),
                 self._free.registers(registers) * amplitude,
@@ -194,7 +200,7 @@ class Solver:
                 codes, wish, focus = [wishes.units[name, projection] for wishes in self._wishes], CLEAN, None
                 if name in COPIES and projection == (GATE if rounds else UP):
                     codes = self._copied(name, hidden)
-                elif reads and projection == UP:
+                elif reads := gain_reads if projection == UP else gate_reads:
                     read = torch.cat([self._anchor[:, None], *(self._written[role] for role in reads)], dim=1)
                     wish, focus = NOISY, read / norm.weight[:, None]
                 if fit := regression.solve(codes, wish._replace(idle=idle, rest=idle), focus):

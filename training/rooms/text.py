@@ -7,11 +7,20 @@ from spatime_ros.model.spatime import SpaTime
 from spatime_ros.stream.protocol import RoundFormat
 from spatime_ros.stream.question import State
 from training.packing import Placed, Tree
+from training.rooms.store import LABELS
 from training.samples import Sample
 
-# The last of these before a number says what it is. After a dash comes a label's end.
-CUE_WORD = r"between|from|since|during|and|to|until|till|at|in|after|next|coming|last|past|<|-"
-CUES = ("cue word", "point", "colon")
+# The word before a number says what it is. A label's end, after its dash, and decimals are only tails.
+# After any other word comes a gap, and then a number with a unit is a span: "5 seconds ago", "in 5 s".
+CUE_WORDS = {
+    "start": "between|from|since|during",
+    "end": "and|to|until|till|at|by",
+    "label": "<",
+    "tail": "-",
+}
+FILLER = "time|second|="  # these may stand between the two
+UNIT, NEAREST = "s|secs?|seconds?", "closest|nearest|closer"
+CUES = ("cue word", "point", "gap", "colon")
 
 
 class Text:
@@ -19,21 +28,31 @@ class Text:
         tokenizer, self._layout, self._ids = model.backbone.tokenizer, RoundFormat(model), tree.ids
         self.tokens = [tokenizer.decode([token]) for token in tree.ids]
         self.digits = [token * (token in set("0123456789")) for token in self.tokens]
-        rows, (space,) = list(enumerate(self.tokens)), tokenizer.encode(" ")
+        self.roles = {row: role for role, words in CUE_WORDS.items() for row in self._rows_like(words)}
+        (space,) = tokenizer.encode(" ")
+        # </Response> starts out as a colon.
+        colons = {row for row, token in enumerate(tree.ids) if token in self._layout.answer_opening()}
+        colons |= self._rows_like(":")
+        links = self.roles.keys() | self._rows_like(FILLER) | colons
+        furniture = {tokenizer.encode(f" {label}")[0] for label in LABELS}
+        spaces = {row for row, token in enumerate(tree.ids) if token == space}
         self.marks = {
-            "space": {row for row, token in enumerate(tree.ids) if token == space},
-            "cue word": {row for row, token in rows if re.fullmatch(CUE_WORD, token.lower())},
-            "point": {row for row, token in rows if token == "." and self.digits[row - 1]},
-            "colon": {row for row, token in rows if token == ":"},
+            "space": spaces,
+            "cue word": set(self.roles),
+            "link": links,
+            "gap": {row for row in spaces if row - 1 not in links},
+            "point": {row for row in self._rows_like(r"\.") if self.digits[row - 1]},
+            "colon": colons,
+            "furniture": {row for row, token in enumerate(tree.ids) if token in furniture},
+            "unit word": self._rows_like(UNIT),
+            "nearest word": self._rows_like(NEAREST),
         }
+        self.roles |= dict.fromkeys(self.marks["point"], "tail")
 
     def word_before(self, row: int) -> int | None:
-        """The row of a number's cue word, or of the colon that opens its turn."""
+        """The row of a number's cue word, of its gap, or of the colon that opens its turn."""
         near = range(row - 2, max(0, row - 12), -1)
-        return next(
-            (at for at in near if any(at in self.marks[name] for name in CUES)),
-            None,
-        )
+        return next((at for at in near if any(at in self.marks[name] for name in CUES)), None)
 
     def numbers(self, placed: Placed) -> list[tuple[int, int]]:
         """Each whole number before the round's frame, after the row that follows it."""
@@ -55,3 +74,6 @@ class Text:
         return [
             next(row for row, id_ in zip(asking.rows, cut, strict=False) if ids[row] != id_) for cut in cuts
         ]
+
+    def _rows_like(self, pattern: str) -> set[int]:
+        return {row for row, token in enumerate(self.tokens) if re.fullmatch(pattern, token.lower())}

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from spatime_ros.settings import read_yaml
 
 WORDINGS = read_yaml(Path(__file__).with_suffix(".yaml"))
 WRITTEN = {"absolute": ["start", "end"], "since": ["start"], "until": ["end"], "now": []}
+FRAMED = 0.15  # the share of plain questions with an opening, and the share with a closing
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,17 @@ def tidy(text: str, rng: random.Random) -> str:
     """Closes the gap that an empty {when} leaves. Some people type no capitals or question marks."""
     text = re.sub(r" +(?=[?:,. ])", "", text).lstrip(",: ")
     return text.lower().rstrip("?") if rng.random() < 0.07 else text[0].upper() + text[1:]
+
+
+def plain_question(family: str, when: When, words: Mapping[str, str], rng: random.Random) -> str:
+    """`words` are those that would fill the paper's template."""
+    axis = rng.choice(WORDINGS["axes"].get(words.get("axis"), [""]))
+    fillings = {**words, "axis": axis, "when": when.phrase(rng), "it": rng.choice(WORDINGS["movers"])}
+    opening, closing = (
+        rng.choice(WORDINGS[part]) * (rng.random() < FRAMED) for part in ("openings", "closings")
+    )
+    text = tidy(rng.choice(WORDINGS[family]).format(**fillings), rng)
+    return opening + (text[0].lower() + text[1:] if opening[-2:] not in ("", ". ") else text) + closing
 
 
 def ordinary_question(rng: random.Random) -> str:

@@ -8,61 +8,105 @@ intervals:
   absolute: ["between {start} and {end}", "from {start} to {end}", "from {start} until {end}",
              "between {start} and {end}", "from {start} to {end}", "from {start} till {end}", "during {start} to {end}"]
   since: ["since {start}", "from {start} until now", "between {start} and now"]
-  until: ["between now and {end}", "from now until {end}"]
+  until: ["between now and {end}", "from now until {end}", "by {end}"]
   ago: ["in the last {span}", "in the past {span}", "over the last {span}", "during the past {span}",
-        "since {span} ago", "between {span} ago and now"]
-  ahead: ["in the next {span}", "over the next {span}", "during the next {span}", "in the coming {span}"]
+        "since {span} ago", "between {span} ago and now", "in the previous {span}", "within the last {span}"]
+  ahead: ["in the next {span}", "over the next {span}", "during the next {span}", "in the coming {span}",
+          "within {span}", "in the following {span}", "for the next {span}"]
 moments:
   absolute: ["at {end}", "at {end}", "at time {end}"]
   now: ["", "", "now", "right now", "at the moment", "currently"]
-  ago: ["{span} ago"]
-  ahead: ["in {span}", "{span} from now", "after {span}"]
+  ago: ["{span} ago", "{span} ago", "{span} earlier"]
+  ahead: ["in {span}", "{span} from now", "{span} from now", "after {span}", "{span} later"]
+
+# What fills {it}, and what may stand around a question. The circuit reads single words, and it takes many
+# neighbours to show that a word means the same beside each.
+movers: [the camera, the camera, the robot, the robot, the rover, the drone, the sensor, our robot, this camera, it,
+         the cart, the vehicle, the platform, my machine, the mast, the wheelchair, the forklift, the head, the lens,
+         the unit, the scanner, the body, the phone, the person filming, the operator]
+openings: ["Hey robot, ", "Quick question: ", "Please tell me: ", "OK. ", "I need to know this: ", "So, ",
+           "Look carefully. ", "And ", "Robot, ", "From what you can see, "]
+closings: [" Thanks.", " Be brief.", " Give your best guess.", " Please answer.", " Just estimate it."]
 
 camera_displacement:
-  - How far will the camera move {when}?
-  - How far does the camera move {when}?
-  - How far did the camera move {when}?
-  - How far (in meters) has the camera moved {when}?
-  - How far will the robot go {when}, in meters?
-  - How many metres does the robot travel {when}?
+  - How far will {it} move {when}?
+  - How far does {it} move {when}?
+  - How far did {it} move {when}?
+  - How far (in meters) has {it} moved {when}?
+  - How far will {it} go {when}, in meters?
+  - How many metres does {it} travel {when}?
+  - How many meters did {it} drive {when}?
   - How far did you move {when}?
   - How far have we come {when}?
+  - How far from its starting point does {it} end up {when}?
+  - Roughly how far is {it} going to roll {when}?
   - "{when}, how far do we go?"
-  - "{when}, what distance does the camera cover? Answer in meters."
+  - "{when}, what distance does {it} cover? Answer in meters."
   - What is the camera's displacement {when}?
-  - Tell me how far the robot moves {when}.
+  - What distance is covered by {it} {when}?
+  - Tell me how far {it} moves {when}.
+  - Estimate the displacement of {it} {when}.
+  - Say how far we go from there {when}.
+  - Give the distance that you cover {when}.
   - Distance travelled {when}?
   - By how much does your position change {when}?
 camera_movement_direction:
-  - Which way will the camera move {when}?
-  - Which way did the camera move {when}?
+  - Which way will {it} move {when}?
+  - Which way did {it} move {when}?
   - Which way did you go {when}?
-  - In which direction does the robot go {when}?
-  - In what direction has the camera travelled {when}?
+  - Which way is {it} heading {when}?
+  - In which direction does {it} go {when}?
+  - In what direction has {it} travelled {when}?
   - "{when}, which direction are we moving in?"
+  - "{when}, which way does {it} drive?"
   - What is the direction of movement {when}?
-  - Tell me which way the robot moves {when}.
+  - What direction does {it} take {when}?
+  - Tell me which way {it} moves {when}.
+  - Name the direction that {it} goes in {when}.
 camera_obj_abs_dist:
   - How far away is the {object} {when}?
   - How far is the {object} {when}?
-  - How far will the {object} be from the camera {when}?
+  - How far will the {object} be from {it} {when}?
   - How far away was the {object} {when}?
-  - "{when}, how many meters is the robot from the {object}?"
+  - How far is {it} from the {object} {when}?
+  - How far off is that {object} from us {when}?
+  - "{when}, how many meters is {it} from the {object}?"
+  - "{when}, how far away from you is the {object}?"
   - What is the distance to the {object} {when}?
+  - What is the distance between {it} and the {object} {when}?
+  - Tell me the distance from {it} to the {object} {when}.
+  - How far is the {object} from you {when}?
   - How close are you to the {object} {when}?
+  - How close to {it} is the {object} {when}?
 camera_obj_rel_dist:
   - "Which is closest {when}: {objects}?"
-  - "Which of these is nearest to the camera {when}: {objects}?"
+  - "Which is nearest {when}: {objects}?"
+  - "Which of these is nearest to {it} {when}: {objects}?"
   - "{when}, which one is closer to you ({objects})?"
+  - "{when}, what's closest to {it}: {objects}?"
+  - "What will be the nearest thing {when}: {objects}?"
+  - "What was closer to {it} {when}? Choose from {objects}."
+  - "Of {objects}, which stands nearest {when}?"
+  - "Among these ({objects}), what is the closest object to {it} {when}?"
+  - "Which one is closest to you {when}: {objects}?"
+  - "Pick the nearest object {when}: {objects}."
+  - "Tell me what lies nearest us {when}: {objects}."
+  - "Nearest to {it} {when}: {objects}?"
 obj_obj_relative_pos:
   - Is the {object} {axis} of the {other} {when}?
+  - Will the {object} be {axis} of the {other} {when}?
+  - Was the {object} {axis} compared to the {other} {when}?
   - "{when}, is the {object} {axis} relative to the {other}?"
+  - "{when}, seen from {it}, does the {object} lie {axis} of the {other}?"
   - Compared with the {other}, is the {object} {axis} {when}?
+  - With respect to the {other}, will the {object} be {axis} {when}?
+  - Look at the {other}. Does the {object} stand {axis} {when}?
 camera_obj_first_dist:
   - When you see a {object}, tell me how far away it is.
   - Wait for the {object} to appear. How far is it?
   - How far is the {object} when it comes into view?
   - As soon as a {object} is in view, what is its distance?
+  - Once the {object} is visible, how far away is it?
 axes:
   Left/Right: [Left/Right, left or right, to the left or right]
   Up/Down: [Up/Down, up or down, above or below]
