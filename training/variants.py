@@ -52,7 +52,7 @@ def write_variant(benchmark: Path, out: Path, kind: str) -> int:
         source, bag = bag_of(benchmark, name), bag_of(out, name)
         bag.parent.mkdir(parents=True)
         if kind == "shifted":
-            write_bag(_an_hour_in(open_source(source)), bag, compressed=True)
+            write_bag(_an_hour_in(open_source(source)), bag)  # a second JPEG pass would change the pixels
         else:
             bag.symlink_to(source.resolve())
     write_records(out / QUESTIONS, map(asdict, items))

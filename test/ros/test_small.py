@@ -45,3 +45,16 @@ def test_the_node_waits_for_the_future_and_agrees_with_spatime_run(source):
     assert [(line["answer_round"], line["answer"]) for line in offline] == [
         (r.answer_round, r.answer) for r in results
     ]
+
+
+def test_a_relative_time_counts_from_the_asking_round(source):
+    due = {
+        "How far does the robot get in the next 6 seconds?": 9,
+        "How far from the robot is the sofa 3 seconds from now?": 6,
+        "Which way did you go in the last 2 seconds?": 3,
+        "How far from the robot was the sofa 2 seconds ago?": 3,
+        "Name 2 things that you can see.": 3,
+    }
+    flags = [word for text in due for word in ("--ask", "3", text)]
+    output = subprocess.check_output([*SPATIME, "run", source, "--json", *flags], text=True)
+    assert [json.loads(line)["answer_round"] for line in output.splitlines()] == list(due.values())

@@ -34,8 +34,6 @@ rooms:
        thinning: {frame_tokens: 12, trunk_rounds: 1, standby_rounds: 2}}
     - {name: things, topic: objects, questions: 6, seconds: [6, 16],
        thinning: {frame_tokens: 12, trunk_rounds: 0, standby_rounds: 0}}
-    - {name: views, topic: objects, questions: 9, seconds: [6, 16],
-       thinning: {trunk_rounds: 3, standby_rounds: 0}}
     - {name: ordinary, topic: ordinary, questions: 1, seconds: [4, 16],
        thinning: {trunk_rounds: 1, standby_rounds: 1}}
     - {name: asides, topic: ordinary, questions: 5, seconds: [4, 16],
@@ -53,5 +51,3 @@ rooms:
     - {<<: *chat, steps: 50, rate: [0.4, 0.01]}
     # Many short answers, or some would break off or be empty.
     - {<<: *chat, steps: 24, rate: [0.2, 0.01], lessons: [answers, answers, things, chat]}
-    # Whole frames, or it takes them for a sign of chat, and answers a doubtful choice with a sentence.
-    - {<<: *chat, steps: 36, rate: [0.25, 0.01], lessons: [views, views, answers, chat]}
