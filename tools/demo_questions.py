@@ -3,8 +3,9 @@
 import random
 from dataclasses import dataclass
 
-from spatime_ros.benchmark.curation.timed_questions import FAMILIES, Moment, alone_in_view
+from spatime_ros.benchmark.curation.timed_questions import FAMILIES, Draft, Moment, alone_in_view
 from spatime_ros.benchmark.curation.visibility import visibility_index
+from spatime_ros.benchmark.truth import displacement
 from spatime_ros.frames.frame import Frame
 from spatime_ros.scenes.scene import Box
 from spatime_ros.stream.question import Question
@@ -41,12 +42,12 @@ def choose_questions(rounds: dict[int, Frame], boxes: tuple[Box, ...]) -> list[D
     for share, family, wording, (first, last) in SPATIAL:
         ask, start, end = at(share), at(first), at(last)
         objects = alone_in_view(visibility_index({end: rounds[end]}, boxes, "others"), end)
-        pose, draft = rounds[end].pose, None
-        if pose is not None:
-            draft = FAMILIES[family](Moment(rounds[start].pose, pose, objects), random.Random(0))
-        if draft is not None or family == "camera_displacement":
-            text = wording.format(start=start, end=end, **(draft.words if draft else {}))
-            chosen.append(
-                DemoQuestion(Question(text), ask, max(ask, end), draft.answer if draft else UNKNOWN)
-            )
+        origin, pose, draft = rounds[start].pose, rounds[end].pose, None
+        if family == "camera_displacement":  # always asked, even without poses or too short for a benchmark
+            draft = Draft(UNKNOWN if origin is None or pose is None else f"{displacement(origin, pose):.1f}")
+        elif pose is not None:
+            draft = FAMILIES[family](Moment(origin, pose, objects), random.Random(0))
+        if draft is not None:
+            text = wording.format(start=start, end=end, **draft.words)
+            chosen.append(DemoQuestion(Question(text), ask, max(ask, end), draft.answer))
     return sorted(chosen, key=lambda entry: entry.ask_round)
