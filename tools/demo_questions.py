@@ -38,7 +38,7 @@ def choose_questions(rounds: dict[int, Frame], boxes: tuple[Box, ...]) -> list[D
     def at(share: float) -> int:
         return list(rounds)[int(share * len(rounds))]
 
-    chosen = [DemoQuestion(Question("What furniture is in view?"), at(0.5), at(0.5), UNKNOWN)]
+    chosen = [DemoQuestion(Question("What furniture is in view?"), at(0.6), at(0.6), UNKNOWN)]
     for share, family, wording, (first, last) in SPATIAL:
         ask, start, end = at(share), at(first), at(last)
         objects = alone_in_view(visibility_index({end: rounds[end]}, boxes, "others"), end)
