@@ -43,19 +43,27 @@ def run_offline(
         elif isinstance(event, GoalEnded):
             waiting.pop(event.goal).result = event.result
 
+    def end_early(code: ErrorCode, error: SpaTimeError) -> None:
+        """A damaged frame or a full disk must not cost the answers so far."""
+        if not waiting:
+            log.warning("The map ends early. %s", error)
+        for goal in list(waiting):
+            stream.end(goal, code, str(error))
+
     stream = Dispatcher(door, note)
     stream.reset("")
     for goal in list(waiting):
         stream.ask(goal)
     message = "The stream has no frames; name another source."
     for frame in _rounds(door, frames):
-        if isinstance(frame, SpaTimeError):  # a damaged frame must not cost the answers so far
-            if not waiting:
-                log.warning("The map ends early. %s", frame)
-            for goal in list(waiting):
-                stream.end(goal, ErrorCode.NO_CAMERA, str(frame))
+        if isinstance(frame, SpaTimeError):
+            end_early(ErrorCode.NO_CAMERA, frame)
             break
-        stream.step(frame, more_goals=False, mapping=mapping)
+        try:
+            stream.step(frame, more_goals=False, mapping=mapping)
+        except SpaTimeError as error:
+            end_early(ErrorCode.INFERENCE_FAILED, error)
+            break
         if not (waiting or mapping):
             break
         message = f"The stream ended with round {frame.number}, before the answer; ask about an earlier time."

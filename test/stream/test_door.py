@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import count
 
 import pytest
 from fake_detector import camera_at
@@ -14,6 +15,7 @@ from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.build import untrained_model
 from spatime_ros.model.config import MemoryConfig, find_model
 from spatime_ros.question import Basis, ErrorCode, Question, State
+from spatime_ros.storage import WriteError
 from spatime_ros.stream.door import FrontDoor
 from spatime_ros.stream.offline import answer_offline
 
@@ -228,3 +230,17 @@ def test_a_model_that_estimates_takes_over_only_where_a_sensor_is_lacking(door, 
     assert ask(estimating, 2, text).basis == Basis.MEASURED
     result = ask(estimating, 2, text, frames=walk(poses=False))
     assert (result.basis, result.answer_round) == (Basis.MODEL, 4)
+
+
+def test_a_map_that_cannot_be_saved_keeps_the_answers_before_it(door, tmp_path, monkeypatch):
+    saving, saves = FrontDoor(door.engine, measuring(tmp_path / "map.db")), count()
+
+    def save(*_):
+        if next(saves) >= 5:
+            raise WriteError("The disk is full.")
+
+    monkeypatch.setattr(saving.measuring.objects.file, "save", save)
+    questions = [Question("How far away is the couch?", (), number) for number in (3, 8)]
+    early, late = (trace.result for trace in answer_offline(saving, walk(), questions))
+    assert early.value > 0 and not early.error_code
+    assert (late.error_code, late.error_msg) == (ErrorCode.INFERENCE_FAILED, "The disk is full.")
