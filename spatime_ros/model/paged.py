@@ -54,7 +54,7 @@ def tables_of(blocks: Sequence[tuple[Span, Sequence[Span]]], shape: Shape) -> Ta
     present[np.arange(first * shape.groups) // TILE, rows[0, : first * shape.groups]] = True
     touched = present @ (seen[1] > 0)
     cut = present @ (own | (seen[0] > edges) | (seen[1] < edges + TILE))
-    cut |= rows.shape[1] < TILE  # see `Paged`
+    cut |= _is_decoding(rows.shape[1])
     kinds = np.stack([touched & cut, touched & ~cut])[:, None, None]
     parts = tokens[1], rows, seen, kinds.sum(axis=-1), np.argsort(~kinds, kind="stable")
     return Tables(*(torch.from_numpy(np.ascontiguousarray(part, np.int32)) for part in parts))
@@ -73,8 +73,7 @@ class Paged:
             to_come = (slot > slots[row]) & (slot < ends[row])
             return (low[dialogue, tile] <= slot) & (slot < high[dialogue, tile]) & ~to_come
 
-        # Few rows take the decoding kernel. It shares its work out evenly only if no tile is listed as whole.
-        decoding = len(slots) < TILE
+        decoding = _is_decoding(len(slots))
         self._options = _kernel_options(arena.device, decoding)
         self.mask = BlockMask.from_kv_blocks(
             *(tables.counts[0], tables.tiles[0]),
@@ -95,6 +94,11 @@ class Paged:
         rows = query.unflatten(1, (key.shape[1], -1)).transpose(2, 3).flatten(2, 3).contiguous()
         output = self._attend(rows, keys, values, block_mask=self.mask, kernel_options=self._options)
         return output.unflatten(2, (query.shape[2], -1)).transpose(1, 2).flatten(2, 3)
+
+
+def _is_decoding(rows: int) -> bool:
+    """Few rows take the decoding kernel. It shares its work out evenly only if no tile is listed as whole."""
+    return rows < TILE
 
 
 def _kernel_options(device: torch.device, decoding: bool) -> dict[str, int] | None:

@@ -8,7 +8,7 @@ from spatime_ros.spatial.objects.found import MOVERS, Found
 from spatime_ros.spatial.queries.answer import Missing, NotYet
 from spatime_ros.spatial.queries.asking import Asking, no_depth
 from spatime_ros.spatial.queries.body import Body, no_range
-from spatime_ros.spatial.queries.shortlist import contenders, pairs_within
+from spatime_ros.spatial.queries.shortlist import nearest_to_camera, pairs_within
 from spatime_ros.spatial.queries.words import clock, moment, named
 from spatime_ros.spatial.query import NOW, Thing
 from spatime_ros.spatial.worlds import Viewpoint
@@ -67,7 +67,7 @@ def the(asking: Asking, thing: Thing, among: tuple[Body, ...] | None = None) -> 
             f"There is more than one {thing.name} in view, and no depth to tell which is the nearest."
         )
     asking.note(f"That is the nearest {thing.name} of {len(candidates)}.")
-    return min(contenders(ranged), key=lambda body: body.distance)
+    return nearest_to_camera(ranged)
 
 
 def left(asking: Asking, thing: Thing) -> Body | None:

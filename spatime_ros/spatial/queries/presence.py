@@ -10,7 +10,7 @@ from spatime_ros.spatial.queries.asking import Asking, no_depth, no_poses
 from spatime_ros.spatial.queries.bodies import bodies, check_detail, left, viewpoint
 from spatime_ros.spatial.queries.body import Body
 from spatime_ros.spatial.queries.options import by_meaning, by_number, by_rank, quantity, yes_or_no
-from spatime_ros.spatial.queries.shortlist import contenders
+from spatime_ros.spatial.queries.shortlist import nearest_to_camera
 from spatime_ros.spatial.queries.sides import sides_of
 from spatime_ros.spatial.queries.words import PLACES, amount, clock, moment, named, sentence
 from spatime_ros.spatial.query import NOW, Kind, Thing
@@ -180,7 +180,7 @@ def _there(asking: Asking, found: tuple[Body, ...]) -> Answer:
     name = asking.query.things[0].name
     if not (ranged := [body for body in found if body.has_range]):
         return found[0].about(Answer(f"Yes. The {name} is in view.", by_meaning("yes")))
-    nearest = min(contenders(ranged), key=lambda body: body.distance)
+    nearest = nearest_to_camera(ranged)
     metres, shown = amount(nearest.distance, asking.unit("length")), "in view, " * asking.query.in_view
     return nearest.about(Answer(f"Yes. The {name} is {shown}{metres} away.", by_meaning("yes")))
 

@@ -17,6 +17,10 @@ def contenders(bodies: Sequence[Body], anchor: Body | None = None, farthest: boo
     return [bodies[row] for row in np.flatnonzero(most >= least.max() if farthest else least <= most.min())]
 
 
+def nearest_to_camera(bodies: Sequence[Body]) -> Body:
+    return min(contenders(bodies), key=lambda body: body.distance)
+
+
 def closest_pairs(first: Sequence[Body], second: Sequence[Body]) -> list[tuple[Body, Body]]:
     """The pairs of two different objects that could be the closest."""
     least, most = _bounds(_spheres(first), _spheres(second))
