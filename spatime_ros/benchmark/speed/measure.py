@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 WINDOWS = 10  # how many pass between "early" and "late"
 LIFE = 10  # rounds for which a question that comes and goes is open
+TURNS = 5  # that each side of a ratio takes
 GB = 1e9
 
 Figures = dict[str, Any]
@@ -63,7 +64,7 @@ def _one_question(model: SpaTime, memory: MemoryConfig, counted: bool) -> Figure
     device, stream = model.backbone.device, _filled(model, _with_room(model, memory, 1, memory.window))
     quiet: list[float] = []
     answering: list[float] = []
-    for _ in _progress(4 * LIFE, "rounds"):
+    for _ in _progress(3 * LIFE, "rounds"):
         elapsed = stream.advance_with_churn(LIFE)
         (answering if stream.answered else quiet).append(elapsed)
     usual, on_gpu = statistics.median(quiet), device.type == "cuda"
@@ -102,7 +103,7 @@ def _with_detector(model: SpaTime, memory: MemoryConfig, measuring: Measuring | 
 def _stages(stream: TimedStream) -> Figures:
     rounds, plain, timed = [], stream.runner, TimedRunner(stream.model, stream.memory)
     stream.runner, timed.encoders = timed, plain.encoders
-    for _ in _progress(2 * LIFE, "stages"):
+    for _ in _progress(LIFE, "stages"):
         elapsed = stream.advance_with_churn(LIFE)
         if not stream.answered:
             rounds.append(timed.stages | {"language": elapsed - sum(timed.stages.values())})
@@ -138,7 +139,7 @@ def _vs_resend(model: SpaTime, memory: MemoryConfig) -> Figures:
 
 def _vs_stock_cache(model: SpaTime, memory: MemoryConfig) -> Figures:
     """In the last rounds before the window fills, as the stock caches have none."""
-    rounds = min(LIFE, memory.window)
+    rounds = min(TURNS, memory.window)
     ours, stock = (
         TimedStream(model, _with_room(model, memory, 4, LIFE)),
         StockCaches(model, memory.geometry_window),
@@ -162,7 +163,7 @@ def _eight_vs_one(model: SpaTime, memory: MemoryConfig) -> Figures:
     eight.advance()
     peak = _peak_gpu_gb(device)
     one = _filled(model, _with_room(model, memory, 1, memory.window), questions=1)
-    return {"eight_vs_one": time_ratio(eight.advance, one.advance, LIFE), "peak_gpu_gb_eight": peak}
+    return {"eight_vs_one": time_ratio(eight.advance, one.advance, TURNS), "peak_gpu_gb_eight": peak}
 
 
 def _filled(model: SpaTime, memory: MemoryConfig, questions: int = 0) -> TimedStream:
