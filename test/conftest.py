@@ -4,9 +4,9 @@ import math
 import pytest
 from tiny import TEST_DATA, as_if_trained, write_preset
 
-from spatime_ros.model import cpu_kernels
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.config import find_model
+from spatime_ros.model.cpu import attention as cpu_attention
 from tools.private_dds import isolate_dds
 
 isolate_dds()
@@ -47,8 +47,8 @@ def config(request, presets):
 def attention(request, monkeypatch):
     """Both ways to attend. A GPU always takes the first."""
     if request.param == "fused":
-        monkeypatch.setattr(cpu_kernels, "FEWEST_QUERIES", math.inf)
-    monkeypatch.setattr(cpu_kernels, "_is_intel", lambda: False)
+        monkeypatch.setattr(cpu_attention, "FEWEST_QUERIES", math.inf)
+    monkeypatch.setattr(cpu_attention, "is_intel", lambda: False)
 
 
 @pytest.fixture

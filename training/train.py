@@ -21,7 +21,7 @@ from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.build import trainable_model
 from spatime_ros.model.checkpoint import save_checkpoint
 from spatime_ros.model.config import find_model
-from spatime_ros.model.cpu_kernels import keep_freed_memory
+from spatime_ros.model.cpu.heap import keep_freed_memory
 from spatime_ros.model.spatime import SpaTime
 from training.cache import NO_CACHE, Cache
 from training.curriculum import Curriculum

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn.attention.bias import causal_lower_right
 from transformers import AttentionInterface
 
-from spatime_ros.model.cpu_kernels import attend_by_products, prefers_products
+from spatime_ros.model.cpu.attention import attend_by_products, prefers_products
 from spatime_ros.model.paged import Paged
 from spatime_ros.model.rope import rotate
 

@@ -10,9 +10,11 @@ from spatime_ros.errors import SpaTimeError
 from spatime_ros.model.adapters import merge_adapters
 from spatime_ros.model.build import random_model, trainable_model, untrained_model
 from spatime_ros.model.config import ModelConfig, RuntimeConfig
-from spatime_ros.model.cpu_kernels import has_native_bf16, keep_freed_memory, pack_linears
+from spatime_ros.model.cpu.features import has_int8, has_native_bf16, has_quick_int8
+from spatime_ros.model.cpu.heap import keep_freed_memory
+from spatime_ros.model.cpu.int8 import quantize_linears
+from spatime_ros.model.cpu.linear import pack_linears
 from spatime_ros.model.gpu import gpu_fault, has_nvidia_gpu, is_hidden
-from spatime_ros.model.int8 import has_int8, quantize_linears
 from spatime_ros.model.spatime import SpaTime
 from spatime_ros.model.speedups import compile_static_parts, quantize_decoder
 
@@ -41,6 +43,7 @@ def load_model(
     if runtime.quantize:
         quantize_decoder(model, device)
     model.to(device)
+    model.backbone.offload_embeddings()
     if runtime.compile:
         compile_static_parts(model)
     elif device.type == "cpu":
@@ -63,7 +66,8 @@ def dtype_name(config: ModelConfig, runtime: RuntimeConfig) -> str:
     if runtime.dtype != "auto":
         return runtime.dtype
     name = str(fastest_dtype(device)).removeprefix("torch.")
-    return "int8" if name == "float32" and possible and not config.adapter.spare_layers else name
+    pays = possible and has_quick_int8() and not config.adapter.spare_layers
+    return "int8" if name == "float32" and pays else name
 
 
 def pick_device(name: str) -> torch.device:

@@ -15,7 +15,7 @@ from spatime_ros.benchmark.speed.streams import QUESTION, TimedStream, frame
 from spatime_ros.cli.main import main
 from spatime_ros.model.attention import fused_attention
 from spatime_ros.model.config import MemoryConfig
-from spatime_ros.model.cpu_kernels import pack_linears
+from spatime_ros.model.cpu.linear import pack_linears
 from spatime_ros.question import Question
 
 

@@ -3,7 +3,7 @@
 import pytest
 import torch
 from peft.tuners.lora import LoraLayer
-from tiny import as_if_trained, hold_states, picture, record_passes
+from tiny import as_if_trained, hold_states, picture, record_passes, write_preset
 from torch._dynamo.utils import counters
 from torch.utils._python_dispatch import TorchDispatchMode
 
@@ -11,8 +11,9 @@ from spatime_ros.engine.engine import Engine
 from spatime_ros.model import runtime
 from spatime_ros.model.build import random_model
 from spatime_ros.model.checkpoint import save_checkpoint
-from spatime_ros.model.config import MemoryConfig, RuntimeConfig
-from spatime_ros.model.int8 import Int8Linear, has_int8
+from spatime_ros.model.config import MemoryConfig, RuntimeConfig, find_model
+from spatime_ros.model.cpu import features
+from spatime_ros.model.cpu.int8 import Int8Linear
 from spatime_ros.model.runtime import load_model
 from spatime_ros.question import Question
 
@@ -53,7 +54,7 @@ def test_each_dtype_is_close_to_float32_on_the_cpu(load, device, dtype, toleranc
     assert relative_error(model) < tolerance
 
 
-@pytest.mark.skipif(not has_int8(), reason="needs an x86 CPU")
+@pytest.mark.skipif(not features.has_int8(), reason="needs an x86 CPU")
 def test_int8_is_close_to_float32_even_with_an_outlying_channel(load):
     assert 0 < relative_error(load(device="cpu", dtype="int8")) < 0.15
     layer, rows = torch.nn.Linear(128, 32).requires_grad_(False), torch.randn(20, 128)
@@ -62,11 +63,20 @@ def test_int8_is_close_to_float32_even_with_an_outlying_channel(load):
 
 
 @pytest.mark.parametrize(
-    ("bf16", "int8", "name"), [(True, True, "bfloat16"), (False, True, "int8"), (False, False, "float32")]
+    ("vendor", "family", "extensions", "name"),
+    [
+        ("GenuineIntel", 6, "avx2 bf16", "bfloat16"),
+        ("GenuineIntel", 6, "avx2", "int8"),
+        ("GenuineIntel", 6, "", "float32"),
+        ("AuthenticAMD", 25, "avx2", "int8"),
+        ("AuthenticAMD", 23, "avx2", "float32"),
+    ],
 )
-def test_the_cpus_features_choose_the_dtype(config, monkeypatch, bf16, int8, name):
-    monkeypatch.setattr(runtime, "has_native_bf16", lambda: bf16)
-    monkeypatch.setattr(runtime, "has_int8", lambda: int8)
+def test_the_cpus_features_choose_the_dtype(config, monkeypatch, vendor, family, extensions, name):
+    monkeypatch.setattr(features, "_field", {"vendor_id": vendor, "cpu family": str(family)}.get)
+    monkeypatch.setattr(features, "has_onednn", lambda dtype: True)
+    monkeypatch.setattr(torch.cpu, "_is_avx2_supported", lambda: "avx2" in extensions)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: "bf16" in extensions)
     assert runtime.dtype_name(config, RuntimeConfig(device="cpu")) == name
 
 
@@ -119,3 +129,14 @@ def test_a_round_reads_nothing_from_the_device_but_the_states(config, dtype):
         for number in range(6):
             engine.step(number, picture(number))
     assert reads.count == 6
+
+
+@pytest.mark.parametrize(("tied", "place"), [(False, "cpu"), (True, "meta")])
+def test_the_embeddings_leave_the_device_unless_they_are_the_head(tmp_path, tied, place):
+    config, _ = find_model(str(write_preset(tmp_path, "qwen", tied=tied)))
+    with torch.device("meta"):
+        backbone = random_model(config).backbone
+    with Reads():
+        backbone.offload_embeddings()
+    assert backbone.tables()[0].device.type == place
+    assert backbone.head.weight.is_meta and backbone.embed([5, 6]).is_meta

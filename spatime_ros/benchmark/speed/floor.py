@@ -9,7 +9,7 @@ from torch.utils.flop_counter import FlopCounterMode, sdpa_flop_count
 
 from spatime_ros.benchmark.speed.clock import seconds
 from spatime_ros.model.backbones.base import Backbone
-from spatime_ros.model.cpu_kernels import pack_linears
+from spatime_ros.model.cpu.linear import pack_linears
 
 
 def count_operations(job: Callable[[], object]) -> int:

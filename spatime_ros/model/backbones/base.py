@@ -102,9 +102,15 @@ class Backbone(nn.Module, ABC):
         embedding = self.decoder.embed_tokens.weight
         return [embedding] if self.head.weight is embedding else [embedding, self.head.weight]
 
+    def offload_embeddings(self) -> None:
+        """To the host, unless they are the head too. Qwen's take 1.1 GB, and a round reads a few rows."""
+        if len(self.tables()) == 2:
+            self.decoder.embed_tokens.cpu()
+
     def embed(self, ids: Sequence[int]) -> Tensor:
-        index = torch.tensor(ids).to(self.device, non_blocking=True)
-        embeddings = self.decoder.embed_tokens(index).to(self.dtype)  # a table in training is float32
+        table = self.decoder.embed_tokens  # it may be on the host, and in training it is float32
+        index = torch.tensor(ids).to(table.weight.device, non_blocking=True)
+        embeddings = table(index).to(self.device, self.dtype, non_blocking=True)
         if self.state_rows is None:
             return embeddings
         is_state = index[:, None] == self.state_ids  # [tokens, 3]

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from spatime_ros.errors import SpaTimeError
 from spatime_ros.frames.frame import Rgb
 from spatime_ros.model.backbones.base import Backbone, ChatFormat
-from spatime_ros.model.cpu_kernels import VISION_ATTENTION
+from spatime_ros.model.cpu.attention import VISION_ATTENTION
 from spatime_ros.model.pixels import CPU, stretch
 from spatime_ros.model.tokenizer import StreamTokenizer
 

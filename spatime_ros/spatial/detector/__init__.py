@@ -1,1 +1,1 @@
-"""Pretrained object detectors. Only `checkpoint`, `closed`, `owl` and `pixels` import torch."""
+"""Pretrained object detectors. `load` imports torch, and the modules that need it, only when it is called."""

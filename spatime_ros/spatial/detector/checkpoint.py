@@ -12,8 +12,9 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModelForObjectDetection, ResNetConfig
 from transformers.utils import logging as transformers_logging
 
-from spatime_ros.model.cpu_kernels import pack_linears
-from spatime_ros.model.int8 import has_int8, quantize_linears
+from spatime_ros.model.cpu.features import has_quick_int8
+from spatime_ros.model.cpu.int8 import quantize_linears
+from spatime_ros.model.cpu.linear import pack_linears
 
 # From timm's names for a ResNet's weights to those of transformers, in this order.
 TIMM_NAMES = (
@@ -71,7 +72,7 @@ def read_model(kind: Any, folder: Path, device: torch.device) -> Any:
 
 def speed_up(module: torch.nn.Module, device: torch.device) -> None:
     if device.type == "cpu":
-        (quantize_linears if has_int8() else pack_linears)(module)
+        (quantize_linears if has_quick_int8() else pack_linears)(module)
 
 
 def half_precision(device: torch.device) -> torch.autocast:

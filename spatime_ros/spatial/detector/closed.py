@@ -8,7 +8,7 @@ from transformers import AutoModelForObjectDetection
 
 from spatime_ros.frames.camera import Size, size_of
 from spatime_ros.frames.frame import Rgb
-from spatime_ros.model.cpu_kernels import pack_linears
+from spatime_ros.model.cpu.linear import pack_linears
 from spatime_ros.spatial.detector.boxes import distinct, from_centres
 from spatime_ros.spatial.detector.checkpoint import half_precision, read_image_settings, read_model
 from spatime_ros.spatial.detector.names import label_of

@@ -1,4 +1,4 @@
-"""Linear layers in 8-bit integers, for an x86 CPU without bf16. docs/performance.md has their gain."""
+"""Linear layers in 8-bit integers, for an x86 CPU without bf16."""
 
 from functools import cache
 
@@ -6,9 +6,11 @@ import torch
 from scipy.linalg import hadamard
 from torch import Tensor, nn
 
-from spatime_ros.model.cpu_kernels import PackedLinear, has_onednn
+from spatime_ros.model.cpu.linear import PackedLinear, linear
 
 MIXED = 64  # channels that are mixed with each other
+# Without VNNI, a pair of products is added in 16 bits, so the inputs or the weights must give up a bit.
+SAFE = 127 if torch.cpu._is_vnni_supported() else 63
 
 
 class Int8Linear(nn.Module):
@@ -18,23 +20,20 @@ class Int8Linear(nn.Module):
     inputs are first rotated, which spreads those over their neighbours, and the weights are rotated to match.
     """
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        weight = _rotated(linear.weight.detach())
-        # Without VNNI, a pair of products is added in 16 bits, which 8-bit weights could overflow.
-        self._scales = _largest(weight)[:, 0] / (127 if torch.cpu._is_vnni_supported() else 63)
-        whole = (weight / self._scales[:, None]).round().to(torch.int8)
+        whole, self._scales = whole_weights(_rotated(layer.weight.detach()), 127)
         self._weight = torch.ops.onednn.qlinear_prepack(whole, None)
-        self._zeros, self.bias = torch.zeros(len(weight), dtype=torch.long), linear.bias
+        self._zeros, self.bias = torch.zeros(len(whole), dtype=torch.long), layer.bias
 
     def forward(self, x: Tensor) -> Tensor:
         rows = _rotated(x.reshape(-1, x.shape[-1]))
-        scales = _largest(rows) / 127
-        whole = rows.div_(scales).add_(128.5).to(torch.uint8)
+        scales = _largest(rows) / SAFE
+        whole = rows.div_(scales).add_(SAFE + 1.5).to(torch.uint8)
         y = torch.ops.onednn.qlinear_pointwise(
             whole,
             1.0,
-            128,
+            SAFE + 1,
             self._weight,
             self._scales,
             self._zeros,
@@ -50,8 +49,11 @@ class Int8Linear(nn.Module):
         return y.view(*x.shape[:-1], -1)
 
 
-def has_int8() -> bool:
-    return has_onednn(torch.float32) and torch.cpu._is_avx2_supported()
+def whole_weights(weight: Tensor, most: int) -> tuple[Tensor, Tensor]:
+    """[outputs, ...] in int8, and each output's scale."""
+    rows = weight.flatten(1)
+    scales = _largest(rows) / most
+    return (rows / scales).round().to(torch.int8).view(weight.shape), scales[:, 0]
 
 
 def quantize_linears(module: nn.Module) -> None:
@@ -69,8 +71,7 @@ def _rotation() -> Tensor:
 
 
 def _rotated(rows: Tensor) -> Tensor:
-    mixed = torch.ops.mkldnn._linear_pointwise(rows.reshape(-1, MIXED), _rotation(), None, "none", [], "")
-    return mixed.view(rows.shape)
+    return linear(rows.reshape(-1, MIXED), _rotation()).view(rows.shape)
 
 
 def _largest(rows: Tensor) -> Tensor:
